@@ -1,0 +1,3 @@
+from eigenname.cli import main
+
+main(prog_name="eigenname")

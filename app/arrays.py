@@ -1,0 +1,31 @@
+"""Array types, and the one way in which kernels are compiled."""
+
+from collections.abc import Callable, Sequence, Sized
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+Bytes = NDArray[np.uint8]
+Array = NDArray[Any]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Without reassociation and reciprocals, a loop's vector body and scalar tail round alike.
+_EXACT_FASTMATH = {"nnan", "ninf", "nsz", "contract"}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile with Numba, once per installation and kind of CPU."""
+    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_EXACT_FASTMATH)
+    return cast(_Function, compiler(function))
+
+
+def offsets_of(items: Sequence[Sized]) -> Ints:
+    """Where each item starts when all are laid end to end, then where the last one ends."""
+    offsets = np.zeros(len(items) + 1, np.int32)
+    np.cumsum(np.fromiter(map(len, items), np.int32, len(items)), out=offsets[1:])
+    return offsets

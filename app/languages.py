@@ -1,0 +1,57 @@
+"""What the tokeniser knows about each language."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Language:
+    abbreviations: frozenset[str]  # keep their full stop, in any letter case
+    # After an abbreviation or an ordinal, only one of these words begins a new sentence.
+    starters: frozenset[str]
+    dotted: str = "(?!)"  # a pattern for further words that keep their full stop
+    clitics: str = "(?!)"  # a pattern for endings that are tokens of their own
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+GERMAN = Language(
+    abbreviations=_words("""
+        abb abs abt allg anm apr aufl aug bd bes betr bez bgbl bhf bsp bspw bzgl bzw ca chr co corp
+        dez dgl dipl dr dt ebd ehem eigtl einschl engl etc ev evtl exkl fa feb febr ff fr frl
+        frz geb gebr gegr gest ggf ggü griech hbf hl hr hrn hrsg inc ing inkl insb insg ital jh jhd
+        jr jun kath kfm kl lat lfd lt ltd med mill min mio mr mrd mrs ms mwst nat nov nr okt
+        pkt prof rd rer röm russ sen sep sept sog st std str stv tel theol tsd usf usw verf vgl vs
+        zb zit zt zzgl
+    """),
+    starters=_words("""
+        Aber Allerdings Als Am An Auch Auf Aus Außerdem Bei Beim Bereits Bis Da Dabei Daher Damit
+        Danach Dann Darauf Das Dazu Dem Den Denn Der Die Dies Diese Dieser Dieses Doch Dort Du Durch
+        Ein Eine Er Es Für Heute Hier Ich Ihr Ihre Im In Jetzt Man Mit Nach Nun Schon Sein Seine
+        Seit Sie So Später Um Und Unter Vom Von Vor Was Wenn Wer Wie Wir Während Zu Zudem Zum Zur
+    """),
+    # Ordinals, days with their month, rulers' numbers and streets.
+    dotted=r"\d{1,3}|\d\d?\.\d\d?|[IVX]{2,5}|[\w-]{1,40}[Ss]tr",
+)
+
+ENGLISH = Language(
+    abbreviations=_words("""
+        adm approx apr assn aug ave blvd brig bros calif capt cf cmdr co col corp dec dept dr esq
+        etc feb fla ft gen gov hon inc jr lt ltd maj messrs mr mrs ms mt nov oct ph.d pp pres prof
+        rd rep rev sen sep sept sgt sr st univ vol vs
+    """),
+    starters=_words("""
+        A After Also Although An And As At But By For From He Her His However I If In It Its Many
+        Meanwhile Most On Our She Since So Some That The Their Then There These They This Those We
+        What When While With You
+    """),
+    clitics=r"(?i:n['’]t|['’](?:s|m|d|re|ve|ll))\b",
+)
+
+_LANGUAGES = {"de": GERMAN, "en": ENGLISH}
+
+
+def language(code: str) -> Language:
+    """Other languages get only the rules that all share."""
+    return _LANGUAGES.get(code, Language(frozenset(), frozenset()))

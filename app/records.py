@@ -1,0 +1,29 @@
+"""Reads JSON records."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+
+from eigenname.errors import InputError
+
+_Type = TypeVar("_Type")
+
+
+def parse_json(content: str | bytes, place: str) -> Any:
+    """Python's own parser, which unlike faster ones takes every string, lone surrogates too."""
+    try:
+        return json.loads(content)
+    except UnicodeError as error:
+        raise InputError(f"{place} is not UTF-8.") from error
+    except ValueError as error:
+        raise InputError(f"{place} is not JSON: {error}.") from error
+    except RecursionError as error:
+        raise InputError(f"{place} is nested too deeply.") from error
+
+
+def as_type(value: object, wanted: type[_Type], place: str) -> _Type:
+    try:
+        return msgspec.convert(value, wanted)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"{place}: {error}.") from error
