@@ -1,0 +1,43 @@
+"""The recipe for users who bring only labelled files."""
+
+from pathlib import Path
+
+from eigenname.corpus import read_corpus
+from eigenname.folder import locate
+from eigenname.training.recipe import Augmentation, CorpusRecipe, Recipe, Stage
+
+_TOKENS_TO_SEE = 1_200_000
+
+
+def recipe_for(
+    name: str,
+    train: Path,
+    dev: Path | None,
+    *,
+    column: int | None,
+    encoding: str,
+    encoder: str | None,
+    vectors: str | None,
+    language: str | None,
+    epochs: int | None,
+) -> Recipe:
+    language = language or (locate(encoder)[0].manifest.language if encoder else "de")
+    tokens = sum(map(len, read_corpus(train, language=language, encoding=encoding).sentences))
+    stage = Stage(
+        epochs=epochs or min(max(_TOKENS_TO_SEE // tokens, 4), 20),
+        learning_rate=2e-3 if encoder else 4e-3,
+        batch_tokens=min(max(tokens // 20, 200), 1500),
+        dropout=0.4,
+        augmentation=Augmentation(caseless=0.05, unknown=0.1),
+    )
+    corpus = CorpusRecipe(
+        name=train.name, train=str(train), dev=dev and str(dev), columns={name: column or 0}
+    )
+    return Recipe(
+        language=language,
+        vectors=vectors,
+        encoder=encoder,
+        encoding=encoding,
+        corpora=[corpus],
+        stages=[stage],
+    )

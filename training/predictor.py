@@ -1,0 +1,41 @@
+"""Labels and scores sentences with the Keras network."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigenname.arrays import offsets_of
+from eigenname.crf import decode
+from eigenname.scoring import Score
+from eigenname.spans import Span
+from eigenname.training.backend import compiled
+from eigenname.training.batches import Encoder, batches_of
+from eigenname.training.examples import Example, score_heads
+from eigenname.training.network import Network
+
+
+class Predictor:
+    def __init__(self, network: Network, encoder: Encoder) -> None:
+        self._network, self._encoder = network, encoder
+        sample = encoder.inputs([Example(["A"], ())])
+        network(sample)  # makes the weights
+        self._emissions = compiled(network, sample)
+
+    def spans(self, examples: Sequence[Example]) -> dict[str, list[list[Span]]]:
+        """Each head's spans for each sentence."""
+        heads = self._encoder.heads
+        found: dict[str, list[list[Span]]] = {name: [[] for _ in examples] for name in heads}
+        transitions = [np.asarray(decoder.transitions()) for decoder in self._network.decoders]
+        for batch in batches_of(examples, 4000):
+            outputs = self._emissions(self._encoder.inputs([examples[i] for i in batch]))
+            offsets = offsets_of([examples[i].tokens for i in batch])
+            for name, emissions, moves in zip(heads, outputs, transitions, strict=True):
+                flat = np.array(emissions).reshape(offsets[-1], -1)
+                for index, spans in zip(
+                    batch, decode(flat, offsets, moves, heads[name]), strict=True
+                ):
+                    found[name][index] = spans
+        return found
+
+    def scores(self, examples: Sequence[Example]) -> dict[str, Score]:
+        return score_heads(examples, self.spans(examples))

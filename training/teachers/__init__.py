@@ -1,0 +1,1 @@
+"""Transformers that label text for the small network. Needs the `teachers` extra."""
