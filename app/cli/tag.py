@@ -1,0 +1,124 @@
+"""`eigenname tag`."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from eigenname.cli import options
+from eigenname.errors import InputError
+from eigenname.files import STANDARD_STREAM, refuse_to_overwrite, replacing
+from eigenname.parallel import usable_cpus
+
+_FORMATS = ("jsonl", "conll", "csv", "html", "colour")
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=options.FILE_OR_PIPE)
+@options.model
+@click.option(
+    "--input-format",
+    type=click.Choice(["text", "jsonl", "conll"]),
+    help="By default, from each file's suffix, and else text.",
+)
+@click.option("--field", default="text", help="The field of a JSON line that holds its text.")
+@click.option("--into", default="entities", help="The field that its entities go into.")
+@options.encoding
+@click.option("--output", "-o", type=click.Path(dir_okay=False), default=STANDARD_STREAM)
+@click.option(
+    "--format",
+    "-f",
+    "output_format",
+    type=click.Choice(_FORMATS),
+    help="By default, from the output's suffix; colour on a terminal; and else jsonl.",
+)
+@click.option("--min-score", type=click.FloatRange(0, 1), default=0.0)
+@click.option("--workers", type=options.POSITIVE, default=usable_cpus(), help="Processes.")
+def tag(
+    files: tuple[str, ...],
+    model: str,
+    input_format: str | None,
+    field: str,
+    into: str,
+    encoding: str,
+    output: str,
+    output_format: str | None,
+    min_score: float,
+    workers: int,
+) -> None:
+    """Find the entities in FILES or standard input.
+
+    A bad line is reported and left out, and the exit code is then 1.
+    """
+    from tqdm import tqdm
+
+    from eigenname.documents import highlight, writers
+    from eigenname.documents.pipeline import process
+    from eigenname.documents.readers import Reader
+    from eigenname.tagger import shared_tagger
+
+    files = files or (STANDARD_STREAM,)
+    refuse_to_overwrite(output, files)
+    tagger = shared_tagger(model)
+    on_terminal = output == STANDARD_STREAM and sys.stdout.isatty()
+    output_format = output_format or ("colour" if on_terminal else _format_of(output))
+    writer = {
+        "jsonl": writers.JsonLines(into),
+        "conll": writers.Columns(tagger.language),
+        "csv": writers.Csv(),
+        "html": highlight.Page(tagger.language),
+        "colour": highlight.Terminal(),
+    }[output_format]
+    bad_lines = 0
+
+    def report(error: InputError) -> None:
+        nonlocal bad_lines
+        bad_lines += 1
+        tqdm.write(str(error), sys.stderr)
+
+    added_field = into if output_format == "jsonl" else None
+    reader = Reader(tagger.segmenter, encoding, field, added_field, report)
+    parts = (part for file in files for part in reader.parts(file, input_format))
+    total = None if STANDARD_STREAM in files else sum(map(os.path.getsize, files))
+    tqdm.monitor_interval = 0  # no thread, since workers are forked
+    bar = tqdm(total=total, unit="B", unit_scale=True, leave=False, disable=on_terminal or None)
+    with bar, _opened(output) as out:
+        out.write(writer.header)
+        for rendered, size in process(parts, model, writer, min_score=min_score, workers=workers):
+            out.write(rendered)
+            bar.update(size)
+        out.write(writer.footer)
+    if bad_lines:
+        raise click.ClickException(f"Bad lines left out: {bad_lines}.")
+
+
+def _format_of(output: str) -> str:
+    suffix = Path(output).suffix.lower().removeprefix(".")
+    return {"htm": "html", "tsv": "conll"}.get(suffix, suffix if suffix in _FORMATS else "jsonl")
+
+
+@contextmanager
+def _opened(output: str) -> Iterator[TextIO]:
+    piped = output == STANDARD_STREAM
+    try:
+        with ExitStack() as stack:
+            target = sys.stdout.fileno() if piped else stack.enter_context(replacing(Path(output)))
+            # A lone surrogate can come from a JSON escape, and is written as one.
+            with open(
+                target,
+                "w",
+                encoding="utf-8",
+                errors="backslashreplace",
+                newline="",
+                closefd=not piped,
+            ) as file:
+                yield file
+    except BrokenPipeError:
+        sys.exit(128 + signal.SIGPIPE)
+    except OSError as error:
+        raise click.ClickException(str(error)) from error

@@ -1,0 +1,1 @@
+"""Streams files through the tagger, for `eigenname tag`."""

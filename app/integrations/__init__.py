@@ -1,0 +1,1 @@
+"""Thin shells that fit the tagger into other tools."""

@@ -1,0 +1,35 @@
+"""gunicorn's gevent worker, held to this service's rules about errors and slow clients."""
+
+from contextlib import suppress
+from socket import socket
+from typing import Any
+
+from gunicorn.http.errors import ParseException
+from gunicorn.workers.ggevent import GeventWorker
+
+from eigenname.service.endpoint import encode_json
+from eigenname.service.monitoring import describe_fault, log_request, new_id
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    def handle_request(self, listener_name: Any, req: Any, sock: socket, addr: Any) -> None:
+        sock.settimeout(self.app.settings.timeout)  # or a client that never reads holds its reply
+        super().handle_request(listener_name, req, sock, addr)
+
+    def handle_error(self, req: Any, client: socket, addr: Any, exc: BaseException) -> None:
+        """gunicorn would answer in HTML, and log the offending line: perhaps a credential."""
+        if isinstance(exc, ParseException):
+            status, reason = (
+                "400 Bad Request",
+                f"The HTTP request is malformed: {type(exc).__name__}.",
+            )
+            log_request(new_id(), 400, error=type(exc).__name__)
+        else:
+            status, reason = "500 Internal Server Error", "The service failed."
+            log_request(new_id(), 500, **describe_fault(exc))
+        body = encode_json({"errors": reason})
+        with suppress(OSError):
+            client.sendall(
+                f"HTTP/1.1 {status}\r\nConnection: close\r\nContent-Type: application/json\r\n"
+                f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
+            )
