@@ -1,5 +1,6 @@
 """Fast named entity recognition for German and English."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,9 @@ from eigenname.errors import EigennameError, InputError, ModelError, ServiceErro
 if TYPE_CHECKING:
     from eigenname.client import Client
     from eigenname.tagger import Tagger
+
+# ONNX Runtime would report usage to Microsoft, from a thread that hangs forked workers at exit.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Client",

@@ -9,7 +9,7 @@ import numpy as np
 from eigenname.arrays import Bytes, Floats, Ints, kernel
 from eigenname.quantised import ZERO, Product, f32, tanh, to_byte
 
-_SUMS_AT_ONCE = 48 * 768  # a direction's sums and weights then fit in the second-level cache
+_SUMS_AT_ONCE = 1 << 16  # a direction's sums and weights then fit in the second-level cache
 _OUTPUTS = ["y0", "y1"]
 
 
@@ -26,9 +26,10 @@ class BiLSTM(Product):
             starts, ends = offsets[group], offsets[group + 1]
             fed = np.full((2, len(group), forward.shape[1] + gates // 4), ZERO, np.uint8)
             memory = np.zeros((2, len(group), gates // 4), np.float32)
-            active, step, feeds = _feed(forward, backward, starts, ends, 0, fed), 0, {}
+            feeds = {"x0": fed[0], "x1": fed[1]}
+            active, step = _feed(forward, backward, starts, ends, 0, fed), 0
             while active:
-                if not feeds or active != len(feeds["x0"]):
+                if active != len(feeds["x0"]):
                     feeds = {"x0": fed[0, :active], "x1": fed[1, :active]}
                 ahead, back = run(_OUTPUTS, feeds)
                 active = _step(

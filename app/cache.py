@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, count, islice
 
 import numpy as np
@@ -17,6 +17,10 @@ _TOKENS_AT_ONCE = 1 << 14
 
 # A token from a sentence in one letter case is read differently, so its key is a 1-tuple.
 _Key = str | tuple[str]
+
+
+def _keys(sentence: Sequence[str]) -> Iterable[_Key]:
+    return zip(sentence) if is_caseless(sentence) else sentence
 
 
 class WordCache:
@@ -41,7 +45,7 @@ class WordCache:
         """x for all tokens end to end, and which of them are blank."""
         vectors = np.empty((tokens, self._vectors.shape[1]), np.uint8)
         blank = np.empty(tokens, bool)
-        keys = chain.from_iterable(zip(s) if is_caseless(s) else s for s in sentences)
+        keys = chain.from_iterable(map(_keys, sentences))
         for start in range(0, tokens, _TOKENS_AT_ONCE):
             end = min(start + _TOKENS_AT_ONCE, tokens)
             with self._lock:

@@ -25,7 +25,8 @@ def _quotas(root: Path) -> Iterator[float]:
         for line in (root / "proc/self/cgroup").read_text().splitlines():
             _, controllers, name = line.split(":", 2)
             if not controllers or "cpu" in controllers.split(","):
-                groups += [group := Path(name.lstrip("/")), *group.parents]
+                own = Path(name.lstrip("/"))
+                groups += [own, *own.parents]
     for group in groups:
         # Versions 2 and 1. Without a limit, the quota is "max" or -1.
         with suppress(OSError, ValueError):

@@ -44,7 +44,10 @@ class Tagger:
         if threads is not None and threads < 1:
             raise InputError(f"threads must be at least 1, not {threads}.")
         folder, name = locate(model)
-        return cls(Network(folder), name, threads or usable_cpus())
+        tagger = cls(Network(folder), name, threads or usable_cpus())
+        # An unknown word needs every kernel, so they load now: before any fork or request.
+        tagger.tag_texts(["Eigenname-Aufwärmübung"])
+        return tagger
 
     @property
     def siblings(self) -> list[str]:
@@ -56,11 +59,6 @@ class Tagger:
         if name not in self.siblings:
             raise ModelError(f"{name!r} is not one of: {', '.join(self.siblings)}.")
         return type(self)(self.network, name, self.threads)
-
-    def warm_up(self) -> None:
-        """Load every kernel now, and not in the first call that needs it."""
-        self.tag_texts(["Eigenname-Aufwärmübung"])
-        self.tag_tokens([["Eigenname"]])
 
     def tag_tokens(self, sentences: Iterable[Sentence]) -> list[list[str]]:
         """One BIO label for each token of each sentence."""

@@ -114,19 +114,16 @@ def _data(run: Run) -> Iterator[str]:
     yield "## Data and terms"
     yield _table(rows, ["Data", "Source and terms"])
     if len(run.data.heads) > 1:
-        yield "All heads share one encoder, which saw all of this data. Its terms bear on each head."
+        yield "All heads share one encoder, which saw all this data. Its terms bear on each head."
 
 
 def _training(run: Run) -> Iterator[str]:
     rows = []
     for number, epochs in enumerate(run.stages, 1):
-        tokens, seconds = sum(e.tokens for e in epochs), sum(e.seconds for e in epochs)
-        best = epochs[best_epoch(epochs)]
-        rows.append([number, len(epochs), tokens, round(tokens / seconds), best.dev, best.silver])
+        tokens, best = sum(epoch.tokens for epoch in epochs), epochs[best_epoch(epochs)]
+        rows.append([number, len(epochs), tokens, best.dev, best.silver])
     yield "## Training"
-    yield _table(
-        rows, ["Stage", "Epochs", "Tokens", "Tokens a second", "Dev F1", "Held-out silver F1"]
-    )
+    yield _table(rows, ["Stage", "Epochs", "Tokens", "Dev F1", "Held-out silver F1"])
     yield f"![Loss and F1 after each epoch]({CURVE})"
     stated = _without_none(
         msgspec.to_builtins(replace(run.recipe, network=run.shape, weaknesses=[]))

@@ -31,7 +31,10 @@ def recipe_for(
         augmentation=Augmentation(caseless=0.05, unknown=0.1),
     )
     corpus = CorpusRecipe(
-        name=train.name, train=str(train), dev=dev and str(dev), columns={name: column or 0}
+        name=train.name,
+        train=str(train),
+        dev=str(dev) if dev else None,
+        columns={name: column or 0},
     )
     return Recipe(
         language=language,

@@ -16,7 +16,7 @@ _KMEANS_SAMPLE = 30_000
 
 def to_bytes(values: Array) -> Bytes:
     """Values in [-1, 1], on the fixed scale."""
-    return np.rint(values * UNIT + ZERO).astype(np.uint8)
+    return np.array(np.rint(values * UNIT + ZERO), np.uint8)
 
 
 def product(name: str, layers: Sequence[tuple[Array, Array]]) -> dict[str, Array]:

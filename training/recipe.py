@@ -21,12 +21,12 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     """A TOML table, in which a misspelt key is an error."""
 
 
-class HeadRecipe(Table):
+class HeadRecipe(Table, frozen=True):
     rename: dict[str, str] = {}  # classes in the files that become others, or O
     nested: str | None = None  # the head whose entities lie inside this one's
 
 
-class CorpusRecipe(Table, kw_only=True):
+class CorpusRecipe(Table, frozen=True, kw_only=True):
     name: str
     terms: str = ""
     train: str
@@ -35,13 +35,13 @@ class CorpusRecipe(Table, kw_only=True):
     columns: dict[str, int]  # the label column of each head that it teaches; 0 finds it
 
 
-class SilverRecipe(Table):
+class SilverRecipe(Table, frozen=True):
     files: list[str]
     terms: str = ""
     hold_out: int = 2000  # sentences from the start of each file
 
 
-class Augmentation(Table):
+class Augmentation(Table, frozen=True):
     """Shares of sentences, except for `unknown`."""
 
     caseless: Share = 0.0  # put in one letter case
@@ -50,7 +50,7 @@ class Augmentation(Table):
     unknown: Share = 0.0  # of rarer words: lose their vector, as if they were unknown
 
 
-class Stage(Table, kw_only=True):
+class Stage(Table, frozen=True, kw_only=True):
     epochs: Size
     silver: Share = 0.0  # of the silver sentences, drawn anew each epoch
     silver_without_entities: Share = 1.0  # thins out the sentences that teach least
@@ -66,7 +66,7 @@ class Stage(Table, kw_only=True):
     augmentation: Augmentation = Augmentation()
 
 
-class Recipe(Table, kw_only=True):
+class Recipe(Table, frozen=True, kw_only=True):
     language: str
     seed: int = 1
     vectors: str | None = None  # a spaCy model's name or folder, or a file of vectors

@@ -27,14 +27,14 @@ from eigenname.training.vectors import load_vectors, vectors_of
 _cached_vectors = lru_cache(maxsize=1)(load_vectors)
 
 
-class Row(Table):
+class Row(Table, frozen=True):
     name: str
     published: float | None = None
     seeds: Size = 1
     recipe: dict[str, Any] = {}  # what differs from the study's recipe
 
 
-class Study(Table):
+class Study(Table, frozen=True):
     title: str
     recipe: dict[str, Any]
     rows: list[Row]

@@ -25,7 +25,6 @@ def process(
     if workers == 1 or len(first) < 3:
         yield from map(work, chain(first, batches))
         return
-    shared_tagger(model).warm_up()  # once, where workers are forked
     # Ctrl-C is for this process to handle.
     ignore_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     with ProcessPoolExecutor(workers, initializer=ignore_interrupts) as pool:

@@ -5,6 +5,7 @@ import io
 import json
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import msgspec
@@ -63,8 +64,9 @@ class Columns(Writer):
         for offset, text in pieces:
             tokens, bounds = segmenter.segment(text)
             origin = part.offset + offset
+            token_at = partial(bisect_left, tokens.starts)
             spans = [
-                Span(*(bisect_left(tokens.starts, at - origin) for at in (e.start, e.end)), e.label)
+                Span(token_at(e.start - origin), token_at(e.end - origin), e.label)
                 for e in part.entities
                 if origin <= e.start < origin + len(text)
             ]

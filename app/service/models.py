@@ -20,8 +20,6 @@ class Models:
             key = shipped().get(model, model)
             if key not in encoders:
                 encoders[key] = Tagger.load(model, threads=1)
-                # Loads the kernels now, and before the workers fork.
-                encoders[key].warm_up()
             for name in [model] if model in shipped() else encoders[key].siblings:
                 if name in self.taggers:
                     raise ModelError(f"Two of the models to serve are called {name!r}.")

@@ -57,7 +57,7 @@ def monitor(app: Flask) -> None:
         registry = own
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
             registry = CollectorRegistry()
-            MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+            MultiProcessCollector(registry)
         return Response(render_metrics(registry), content_type=CONTENT_TYPE_LATEST)
 
 

@@ -1,9 +1,9 @@
 """gunicorn's gevent worker, held to this service's rules about errors and slow clients."""
 
 from contextlib import suppress
-from socket import socket
 from typing import Any
 
+from gevent.socket import socket
 from gunicorn.http.errors import ParseException
 from gunicorn.workers.ggevent import GeventWorker
 
@@ -12,6 +12,10 @@ from eigenname.service.monitoring import describe_fault, log_request, new_id
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
+    def patch(self) -> None:
+        """Only the sockets. The service calls gevent itself, and needs real threads and locks."""
+        self.sockets: list[socket] = [socket(fileno=each.detach()) for each in self.sockets]
+
     def handle_request(self, listener_name: Any, req: Any, sock: socket, addr: Any) -> None:
         sock.settimeout(self.app.settings.timeout)  # or a client that never reads holds its reply
         super().handle_request(listener_name, req, sock, addr)

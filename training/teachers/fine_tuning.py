@@ -41,12 +41,12 @@ def fine_tune(recipe: Recipe, encoder: str, schedule: Schedule, *, root: Path, o
         teacher.model.parameters(), schedule.learning_rate, weight_decay=0.01
     )
     steps = schedule.epochs * ceil(len(train) / schedule.batch_size)
-    rate = get_linear_schedule_with_warmup(optimizer, steps // 10, steps)  # type: ignore[no-untyped-call]
+    rate = get_linear_schedule_with_warmup(optimizer, steps // 10, steps)
     for epoch in range(1, schedule.epochs + 1):
         teacher.model.train()
         random.shuffle(train)
         for batch in tqdm(_batches(train, schedule.batch_size), f"Epoch {epoch}", leave=False):
-            _loss(teacher, batch).backward()  # type: ignore[no-untyped-call]
+            _loss(teacher, batch).backward()
             torch.nn.utils.clip_grad_norm_(teacher.model.parameters(), 1.0)
             optimizer.step()
             rate.step()

@@ -1,0 +1,46 @@
+import re
+
+from tests.support import eigenname, write_columns
+
+# The model is right about all but Köln, which this file calls an ORG or a LOCderiv.
+ROWS = """Angela B-PER O|Merkel I-PER O|besucht O O|Köln {} O|. O O
+Toni B-PER O|Kroos I-PER O|spielte O O|für O O|Real B-ORG O|Madrid I-ORG B-LOC|. O O"""
+
+
+def evaluate(tmp_path, label, *options):
+    sentences = [
+        [(str(number), *row.split()) for number, row in enumerate(line.split("|"), 1)]
+        for line in ROWS.format(label).splitlines()
+    ]
+    output = eigenname("evaluate", write_columns(tmp_path / "a.tsv", sentences), *options).stdout
+    rows = (re.split(r"\s{2,}", line) for line in output.splitlines()[2:])
+    return {name: " ".join(figures) for name, *figures in rows}
+
+
+def test_prints_each_class_and_the_official_score(tmp_path):
+    assert evaluate(tmp_path, "B-LOCderiv") == {
+        "LOC": "0.00 0.00 0.00 0",
+        "LOCderiv": "0.00 0.00 0.00 1",
+        "ORG": "100.00 100.00 100.00 1",
+        "PER": "100.00 100.00 100.00 2",
+        "overall": "75.00 75.00 75.00 4",
+        "official (both levels)": "80.00 80.00 80.00 5",
+        "loose (both levels)": "100.00 100.00 100.00 5",
+    }
+
+
+def test_each_model_reads_its_own_column_and_classes(tmp_path):
+    assert (
+        evaluate(tmp_path, "B-ORG", "-m", "germeval-inner")["overall"] == "100.00 100.00 100.00 1"
+    )
+    assert evaluate(tmp_path, "B-LOCderiv", "-m", "germeval-conll")["MISC"].endswith(" 1")
+
+
+def test_scores_variants_and_unknown_words_when_asked(tmp_path):
+    scores = evaluate(tmp_path, "B-ORG", "--variants", "--unknown-words")
+    assert scores["ae, oe, ue"] == scores["2 sentences without unknown words"] == scores["overall"]
+    assert scores["lower case"] == scores["upper case"]
+
+
+def test_lists_the_models():
+    assert re.search(r"conll-en +en +\d\d\.\d\d +LOC MISC ORG PER", eigenname("models").stdout)

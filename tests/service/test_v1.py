@@ -1,0 +1,86 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import msgspec
+import pytest
+import requests
+
+from tests.support import LABELS, TEXT, TOKENS
+
+
+def post(service, **body):
+    return requests.post(f"{service.url}/v1/entities", json=body)
+
+
+def entities(service, **body):
+    return post(service, **body).json()["results"][0]["entities"]
+
+
+def test_gives_the_entities_that_python_gives(service, tagger):
+    results = [{"entities": each} for each in msgspec.to_builtins(tagger.tag_texts([TEXT, ""]))]
+    assert post(service, texts=[TEXT, ""]).json() == {"model": "germeval", "results": results}
+
+
+def test_tokens_give_token_positions_and_labels(service):
+    first, empty = post(service, tokens=[TOKENS, []]).json()["results"]
+    assert first["labels"] == LABELS
+    assert [(e["text"], e["start"], e["end"]) for e in first["entities"]] == [
+        ("Micha", 0, 1),
+        ("Berlin", 3, 4),
+    ]
+    assert empty == {"entities": [], "labels": []}
+
+
+def test_utf16_offsets_count_an_emoji_twice(service):
+    text = "🎉🎉 Toni Kroos spielte für Real Madrid. 🎉"
+    *_, club = entities(service, texts=[text], offsets="utf-16")
+    units = text.encode("utf-16-le")
+    slices = [
+        units[2 * e["start"] : 2 * e["end"]].decode("utf-16-le") for e in (club, *club["nested"])
+    ]
+    assert slices == ["Real Madrid", "Madrid"]
+
+
+def test_filters_by_label_and_by_score(service):
+    every = entities(service, texts=[TEXT])
+    assert [e["text"] for e in entities(service, texts=[TEXT], labels=["LOC"])] == ["Köln"]
+    best = max(entity["score"] for entity in every)
+    kept = [entity["text"] for entity in entities(service, texts=[TEXT], min_score=best)]
+    assert kept == [entity["text"] for entity in every if entity["score"] == best]
+    assert len(kept) < len(every)
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ({}, "either texts or tokens"),
+        ({"texts": [], "tokens": []}, "either texts or tokens"),
+        ({"text": "x"}, "text: Unknown key. The keys are: model, texts, "),
+        ({"texts": [], "labels": ["PERSON"]}, "Choose from LOC, "),
+        ({"texts": [], "min_score": 2}, "min_score: Must be"),
+        ({"texts": [], "offsets": "bytes"}, "offsets: Must be one of: code-points, utf-16"),
+    ],
+)
+def test_bad_input_is_told_what_is_allowed(service, body, message):
+    reply = post(service, **body)
+    assert reply.status_code == 400
+    assert message in reply.json()["errors"]
+
+
+def test_lists_the_models(service):
+    models = {m["name"]: m for m in requests.get(f"{service.url}/v1/models").json()["models"]}
+    assert set(models) == {"germeval", "germeval-inner", "germeval-conll", "conll", "conll-en"}
+    english = models["conll-en"]
+    assert (english["language"], english["labels"]) == ("en", ["LOC", "MISC", "ORG", "PER"])
+    assert english["scores"]["test"].keys() == {"precision", "recall", "f1"}
+
+
+def test_the_service_keeps_to_its_openapi_document(service, tmp_path):
+    # Whether a label is valid depends on the model, which a schema cannot say.
+    options = "--seed 1 --max-examples 40 --checks all --exclude-checks positive_data_acceptance"
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{service.url}/openapi.json"]
+    result = subprocess.run(
+        [*command, *options.split()], capture_output=True, text=True, cwd=tmp_path
+    )
+    assert result.returncode == 0, result.stdout

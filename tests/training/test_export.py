@@ -1,0 +1,57 @@
+import numpy as np
+import onnx
+import pytest
+from onnx.numpy_helper import to_array
+
+from eigenname import Tagger
+from eigenname.corpus import read_corpus
+from eigenname.evaluation import Evaluation
+from eigenname.folder import SERVING, shipped
+from eigenname.quantised import Dense
+from eigenname.training.batches import Encoder
+from eigenname.training.examples import Example
+from eigenname.training.network import Network
+from eigenname.training.predictor import Predictor
+from eigenname.training.run import restore
+from eigenname.training.vectors import vectors_of
+
+
+@pytest.fixture(scope="module")
+def rebuilt():
+    """The Keras network, from nothing but the shipped folder."""
+    folder = shipped()["germeval"]
+    shape = folder.manifest.architecture
+    heads = {name: head.classes for name, head in folder.manifest.heads.items()}
+    network = Network(shape, heads, projected=True)
+    encoder = Encoder(vectors_of(folder), heads, shape.window)
+    predictor = Predictor(network, encoder)
+    restore(network, folder, heads=True)
+    return network, encoder, predictor
+
+
+@pytest.mark.parametrize(
+    "text", ["Frau Özgür Zxqvberger leitet seit 1999 die CDU-Fraktion .", "wir waren in köln", "A"]
+)
+def test_served_emissions_are_close_to_those_of_keras(rebuilt, tagger, text):
+    network, encoder, _ = rebuilt
+    expected = np.asarray(network(encoder.inputs([Example(text.split(), ())]))[0][0])
+    emitter = Dense(shipped()["germeval"].archive(SERVING), "emitter_0")
+    served = emitter.linear(tagger.network.encode([text.split()]).states)
+    assert np.abs(served - expected).mean() < 0.04 * expected.std()
+
+
+def test_serving_costs_at_most_015_f1(rebuilt, corpora):
+    corpus = read_corpus(corpora / "germeval/dev.tsv", language="de")
+    spans = zip(corpus.sentences, corpus.spans(), strict=True)
+    keras = rebuilt[2].scores([Example(tokens, (each, None, None, None)) for tokens, each in spans])
+    assert keras["germeval"].f1 - Evaluation.of(Tagger.load(), [corpus]).score().f1 <= 0.15
+
+
+@pytest.mark.parametrize("name", ["germeval", "conll-en"])
+def test_no_pair_of_byte_products_can_saturate_16_bits(name):
+    graphs = [a for key, a in shipped()[name].archive(SERVING).items() if key.endswith(".graph")]
+    models = [onnx.load_from_string(graph.tobytes()) for graph in graphs]
+    largest = max(
+        np.abs(to_array(w).astype(int)).max() for m in models for w in m.graph.initializer
+    )
+    assert 2 * 255 * largest < 2**15

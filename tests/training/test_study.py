@@ -1,0 +1,46 @@
+import tomllib
+
+import msgspec
+import pytest
+import tomli_w
+
+from eigenname.training.data import load_data
+from eigenname.training.recipe import read_recipe, read_toml
+from eigenname.training.run import train
+from eigenname.training.study import Study
+from eigenname.training.vectors import load_vectors
+from tests.support import ROOT, eigenname
+
+STUDIES = [read_toml(path, Study) for path in sorted(ROOT.glob("training/studies/*.toml"))]
+TINY = {"dimensions": 16, "filters": 4, "character_cells": 4, "cells": 16, "window": 8}
+SYSTEMS = {
+    msgspec.structs.replace(study.recipes(row)[0].network, **TINY, unknown_words="zero"): row.name
+    for study in STUDIES
+    for row in study.rows[::-1]
+}
+
+
+@pytest.mark.parametrize("shape", SYSTEMS, ids=SYSTEMS.values())
+def test_each_system_of_the_papers_learns(toy, tmp_path, shape):
+    recipe = msgspec.structs.replace(read_recipe(toy / "recipe.toml"), network=shape, silver=None)
+    data = load_data(recipe, toy)
+    run = train(recipe, data, load_vectors(recipe.vectors), tmp_path)
+    f1 = run.predictor.scores(data.dev)["toy"].f1
+    assert f1 == max(epoch.dev for epoch in run.stages[0]) > 80
+
+
+def test_a_study_prints_its_table_and_skips_finished_runs(toy, tmp_path):
+    rows = [{"name": "Small", "published": 12.34, "seeds": 2, "recipe": {"network": {"cells": 8}}}]
+    recipe = tomllib.loads((toy / "recipe.toml").read_text())
+    (tmp_path / "s.toml").write_text(
+        tomli_w.dumps({"title": "Toy", "recipe": recipe, "rows": rows})
+    )
+    first, again = (
+        eigenname("study", "s.toml", "--data", toy, cwd=tmp_path).stdout for _ in range(2)
+    )
+    name, seeds, f1, _, published = again.splitlines()[-1].strip("|").split("|")
+    assert (name.strip(), int(seeds), float(published)) == ("Small", 2, 12.34)
+    assert float(f1) > 80
+    assert first.endswith(again)
+    assert "Epoch" not in again
+    assert (tmp_path / "runs/s/s.png").exists()

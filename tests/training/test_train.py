@@ -1,0 +1,96 @@
+import shutil
+import subprocess
+
+import pytest
+import requests
+
+from benchmarks.service import EIGENNAME, running, wait_until
+from eigenname import Tagger
+from eigenname.folder import Folder
+from tests.support import eigenname, toy_sentences, write_columns
+
+
+def command(toy, out, *options):
+    return ["train", toy / "recipe.toml", "--data", toy, "--out", out, "--threads", "1", *options]
+
+
+@pytest.fixture(scope="module")
+def model(toy, tmp_path_factory):
+    out = tmp_path_factory.mktemp("trained") / "toy"
+    eigenname(*command(toy, out, "--test"))
+    return out
+
+
+def test_a_recipe_gives_a_model_that_has_learnt_its_data(model):
+    tokens, labels = zip(*next(toy_sentences(1, seed=77)), strict=True)
+    tagger = Tagger.load(model)
+    assert tagger.tag_tokens([tokens]) == [list(labels)]
+    assert tagger.head.scores["test"]["f1"] > 95
+    assert [path.name for path in model.parent.iterdir()] == ["toy"]
+
+
+def test_a_model_comes_with_its_card_and_curve(model):
+    card = (model / "README.md").read_text("utf-8")
+    assert all(part in card for part in ("Made up.", "model-labelled", "| LOC", "learning_rate"))
+    assert (model / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_killed_run_leaves_no_model_and_resumes_to_the_same_one(toy, model, tmp_path):
+    out, checkpoints = tmp_path / "toy", tmp_path / "checkpoints"
+    arguments = command(toy, out, "--checkpoints", checkpoints)
+    with subprocess.Popen([*EIGENNAME, *arguments]) as process:
+        wait_until(lambda: any(checkpoints.glob("stage-1-????????????.npz")))
+        process.kill()
+    assert not out.exists()
+    assert "Epoch 1:" not in eigenname(*arguments).stdout
+    assert Folder(out).manifest.checksums == Folder(model).manifest.checksums
+
+
+def test_nothing_is_overwritten_unasked(toy, model, tmp_path):
+    copy = shutil.copytree(model, tmp_path / "toy")
+    assert "--force" in eigenname(*command(toy, copy), status=1).stderr
+    (copy / "thesis.tex").touch()
+    assert "not a model's" in eigenname(*command(toy, copy, "--force"), status=1).stderr
+
+
+def test_own_labels_are_served_after_two_commands(tmp_path):
+    own = write_columns(tmp_path / "my.conll", toy_sentences(150, person="friend", place="town"))
+    eigenname(
+        "train", "--train", own, "--from", "germeval", "--epochs", 4, "--out", tmp_path / "mine"
+    )
+    with running("--workers", "1", "--model", str(tmp_path / "mine")) as service:
+        body = {"texts": ["Sabine wohnt in Hamburg."]}  # names that only the encoder knows
+        reply = requests.post(f"{service.url}/v1/entities", json=body).json()
+    assert reply["model"] == "mine"
+    assert [entity["label"] for entity in reply["results"][0]["entities"]] == ["friend", "town"]
+
+
+def test_from_scratch_replaces_a_model_when_forced(toy, model, tmp_path):
+    copy = shutil.copytree(model, tmp_path / "scratch")
+    files = ["--train", toy / "train.conll", "--dev", toy / "dev.conll"]
+    eigenname(
+        "train", *files, "--vectors", toy / "vectors.txt", "--out", copy, "--force", "--epochs", 3
+    )
+    tagger = Tagger.load(copy)
+    assert (tagger.name, tagger.head.scores["dev"]["f1"] > 90) == ("scratch", True)
+
+
+def test_a_bad_dev_file_is_reported_before_any_training(toy, tmp_path):
+    (tmp_path / "dev").write_text("Ulm\tB-LOC\nist\tB_LOC\n")
+    files = ["--train", toy / "train.conll", "--dev", tmp_path / "dev"]
+    result = eigenname("train", *files, "--from", "conll", "--out", tmp_path / "m", status=1)
+    assert "dev:2: 'B_LOC' is not a label" in result.stderr
+    assert not result.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("cells = 24", 'cell = "coupled-peephole"', "cannot run cell = 'coupled-peephole'"),
+        ("cells = 24", 'output = "softmax"', "cannot run output = 'softmax'"),
+        ("epochs", "epocs", "unknown field `epocs`"),
+    ],
+)
+def test_a_recipe_that_cannot_give_a_model_is_refused_by_name(toy, tmp_path, old, new, message):
+    (tmp_path / "recipe.toml").write_text((toy / "recipe.toml").read_text().replace(old, new))
+    assert message in eigenname(*command(tmp_path, tmp_path / "m"), status=1).stderr
