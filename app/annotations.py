@@ -23,6 +23,7 @@ class _Span(Struct):
     start: int
     end: int
     label: str
+    text: str | None = None
 
 
 class _Line(Struct):
@@ -64,6 +65,13 @@ def read_json_lines(name: str, lines: Iterable[str]) -> Iterator[Annotated]:
             given = [s for s in (record.spans, record.entities, record.label) if s is not None]
             if len(given) != 1:
                 raise InputError(f'{place}: needs one of "spans", "entities" and "label".')
+            for span in given[0]:
+                # Offsets in other units, such as UTF-16, would else teach the wrong words.
+                if isinstance(span, _Span) and span.text not in (
+                    None,
+                    record.text[span.start : span.end],
+                ):
+                    raise InputError(f"{place}: the span at {span.start} is not where its text is.")
             yield Annotated(place, record.text, [Span(s.start, s.end, s.label) for s in given[0]])
 
 
@@ -128,7 +136,9 @@ class AnnotatedFile:
         spans: list[Span] = []
         for start, end, label in sorted(set(given)):
             span = Span(bisect_left(starts, start), bisect_left(starts, end), label)
-            if not 0 <= start < end <= len(text) or span.start == span.end:
+            if start < 0 or end > len(text):
+                raise InputError(f"{place}: the span from {start} to {end} is outside the text.")
+            if span.start >= span.end:
                 raise InputError(f"{place}: the span from {start} to {end} covers no word.")
             if label.strip() in ("", OUTSIDE) or not label.isprintable():
                 raise InputError(f"{place}: {label[:40]!r} cannot be the name of a class.")

@@ -53,5 +53,7 @@ _LANGUAGES = {"de": GERMAN, "en": ENGLISH}
 
 
 def language(code: str) -> Language:
-    """Other languages get only the rules that all share."""
-    return _LANGUAGES.get(code, Language(frozenset(), frozenset()))
+    """Takes "de", "DE" or "de-AT". Other languages get only the rules that all share."""
+    return _LANGUAGES.get(
+        code.lower().replace("_", "-").partition("-")[0], Language(frozenset(), frozenset())
+    )

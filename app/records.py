@@ -24,6 +24,6 @@ def parse_json(content: str | bytes, place: str) -> Any:
 
 def as_type(value: object, wanted: type[_Type], place: str) -> _Type:
     try:
-        return msgspec.convert(value, wanted)
+        return msgspec.convert(value, wanted, strict=False)  # 3.0 and "3" are 3
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"{place}: {error}.") from error

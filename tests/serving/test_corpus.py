@@ -92,7 +92,13 @@ def test_a_span_splits_a_token_and_joins_sentences_to_stay_whole(tmp_path):
         ("a", "Köln\tB-LOC\n".encode("cp1252"), "a is not UTF-8 text.*--encoding"),
         ("a.jsonl", '\n{"text": "x"', "a.jsonl:2 is not JSON"),
         ("a.jsonl", '{"text": "x"}', 'a.jsonl:1: needs one of "spans"'),
-        ("a.jsonl", '{"text": "x", "label": [[0, 9, "A"]]}', "a.jsonl:1: .* covers no word"),
+        ("a.jsonl", '{"text": "x", "label": [[0, 9, "A"]]}', "a.jsonl:1: .* outside the text"),
+        ("a.jsonl", '{"text": "x y", "label": [[1, 2, "A"]]}', "covers no word"),
+        (
+            "a.jsonl",
+            '{"text": "x y", "spans": [{"start": 0, "end": 1, "label": "A", "text": "y"}]}',
+            "not where its text is",
+        ),
         ("a.jsonl", '{"text": "x y", "label": [[0, 3, "A"], [2, 3, "B"]]}', "overlaps"),
     ],
 )
