@@ -1,5 +1,7 @@
 """What the tokeniser knows about each language."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -57,3 +59,14 @@ def language(code: str) -> Language:
     return _LANGUAGES.get(
         code.lower().replace("_", "-").partition("-")[0], Language(frozenset(), frozenset())
     )
+
+
+def guess_language(tokens: Iterable[str]) -> str:
+    """By the share of function words. "xx" is any other language."""
+    counts = Counter(map(str.title, tokens))
+    shares = {
+        code: sum(counts[word] for word in known.starters) / counts.total()
+        for code, known in _LANGUAGES.items()
+    }
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] > 0.08 else "xx"

@@ -58,6 +58,7 @@ class Softmax(keras.layers.Layer):
     def __init__(self, labels: int, *, name: str | None = None) -> None:
         super().__init__(name=name)
         self.labels = labels
+        self.built = True
 
     def transitions(self) -> Floats:
         return np.zeros((self.labels + 1, self.labels + 1), np.float32)

@@ -1,9 +1,11 @@
 """The recipe for users who bring only labelled files."""
 
+from itertools import chain
 from pathlib import Path
 
 from eigenname.corpus import read_corpus
 from eigenname.folder import locate
+from eigenname.languages import guess_language
 from eigenname.training.recipe import Augmentation, CorpusRecipe, Recipe, Stage
 
 _TOKENS_TO_SEE = 1_200_000
@@ -21,8 +23,10 @@ def recipe_for(
     language: str | None,
     epochs: int | None,
 ) -> Recipe:
-    language = language or (locate(encoder)[0].manifest.language if encoder else "de")
-    tokens = sum(map(len, read_corpus(train, language=language, encoding=encoding).sentences))
+    sentences = read_corpus(train, language="xx", encoding=encoding).sentences
+    tokens = sum(map(len, sentences))
+    if encoder:
+        language = language or locate(encoder)[0].manifest.language
     stage = Stage(
         epochs=epochs or min(max(_TOKENS_TO_SEE // tokens, 4), 20),
         learning_rate=2e-3 if encoder else 4e-3,
@@ -37,7 +41,7 @@ def recipe_for(
         columns={name: column or 0},
     )
     return Recipe(
-        language=language,
+        language=language or guess_language(chain.from_iterable(sentences)),
         vectors=vectors,
         encoder=encoder,
         encoding=encoding,

@@ -18,7 +18,7 @@ from eigenname.files import DEFAULT_ENCODING
 @options.encoding
 @click.option("--from", "encoder", help="Fine-tune the encoder of this model.")
 @click.option("--vectors", help="Start from scratch, on a spaCy model's or a file's word vectors.")
-@click.option("--language", help="Its code, for the tokeniser.  [default: that of --from, or de]")
+@click.option("--language", help="Its code, for the tokeniser.  [default: --from's, or guessed]")
 @click.option("--epochs", type=options.POSITIVE, help="[default: by the size of --train]")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), help="[default: the recipe's, or 1]")
 @options.data

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eigenname.languages import guess_language
 from eigenname.sentences import PIECE_CHARACTERS, Segmenter, blocks_of
 from tests.support import long_text
 
@@ -50,3 +51,8 @@ def test_cutting_a_text_into_pieces_changes_no_sentence():
     text, segmenter = long_text(20_000), Segmenter.of("de")
     assert len(text) > 3 * PIECE_CHARACTERS
     assert len(segmenter.sentences(text)) == 20_000
+
+
+def test_a_language_is_guessed_from_its_function_words():
+    texts = ["Sie wohnt in der Stadt", "She lives in the town", "Elle habite la ville"]
+    assert [guess_language(text.split()) for text in texts] == ["de", "en", "xx"]

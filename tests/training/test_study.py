@@ -5,7 +5,7 @@ import pytest
 import tomli_w
 
 from eigenname.training.data import load_data
-from eigenname.training.recipe import read_recipe, read_toml
+from eigenname.training.recipe import Stage, read_recipe, read_toml
 from eigenname.training.run import train
 from eigenname.training.study import Study
 from eigenname.training.vectors import load_vectors
@@ -22,7 +22,9 @@ SYSTEMS = {
 
 @pytest.mark.parametrize("shape", SYSTEMS, ids=SYSTEMS.values())
 def test_each_system_of_the_papers_learns(toy, tmp_path, shape):
-    recipe = msgspec.structs.replace(read_recipe(toy / "recipe.toml"), network=shape, silver=None)
+    stage = Stage(epochs=8, optimizer="nadam", learning_rate=0.1, batch_tokens=60, dropout=0.1)
+    recipe = read_recipe(toy / "recipe.toml")
+    recipe = msgspec.structs.replace(recipe, network=shape, silver=None, stages=[stage])
     data = load_data(recipe, toy)
     run = train(recipe, data, load_vectors(recipe.vectors), tmp_path)
     f1 = run.predictor.scores(data.dev)["toy"].f1

@@ -68,9 +68,7 @@ def test_own_labels_are_served_after_two_commands(tmp_path):
 def test_from_scratch_replaces_a_model_when_forced(toy, model, tmp_path):
     copy = shutil.copytree(model, tmp_path / "scratch")
     files = ["--train", toy / "train.conll", "--dev", toy / "dev.conll"]
-    eigenname(
-        "train", *files, "--vectors", toy / "vectors.txt", "--out", copy, "--force", "--epochs", 3
-    )
+    eigenname("train", *files, "--vectors", toy / "vectors.txt", "--out", copy, "--force")
     tagger = Tagger.load(copy)
     assert (tagger.name, tagger.head.scores["dev"]["f1"] > 90) == ("scratch", True)
 
