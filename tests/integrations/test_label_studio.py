@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -47,19 +48,24 @@ def test_a_project_that_cannot_work_is_told_why(service, config, data, message):
     assert message in predict(service, config, data)["errors"]
 
 
+def installed(venv):
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    subprocess.run([venv / "bin/pip", "install", "--quiet", "label-studio"], check=True)
+    return venv / "bin/label-studio"
+
+
 @contextmanager
 def label_studio(folder):
-    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-    subprocess.run([folder / "venv/bin/pip", "install", "--quiet", "label-studio"], check=True)
     port = free_port()
     url, session = f"http://127.0.0.1:{port}", requests.Session()
-    session.headers["Authorization"] = "Token token"
+    session.headers["Authorization"] = "Token 0123456789"
     options = f"""start --no-browser --internal-host 127.0.0.1 --port {port} --data-dir {folder}
-        --username a@example.org --password password --user-token token --enable-legacy-api-token"""
+        --username a@example.org --password password --user-token 0123456789
+        --enable-legacy-api-token"""
     offline = {"LATEST_VERSION_CHECK": "0", "COLLECT_ANALYTICS": "0", "SENTRY_DSN": ""}
     # Label Studio calls a backend on the same machine only when told that it may.
-    local = {"ML_BLOCK_LOCAL_IP": "0"}
-    command = [folder / "venv/bin/label-studio", *options.split()]
+    local = {"ML_BLOCK_LOCAL_IP": "0", "SSRF_PROTECTION_ENABLED": "0"}
+    command = [shutil.which("label-studio") or installed(folder / "venv"), *options.split()]
 
     def call(method, path, body=None):
         reply = session.request(method, f"{url}/api/{path}", json=body)
