@@ -3,80 +3,73 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, count, islice
+from itertools import chain, compress, count, islice
 
 import numpy as np
 
-from eigenname.arrays import Array, Bytes
+from eigenname.arrays import Array, Bytes, Ints
 from eigenname.embedder import Embedder
+from eigenname.vocabulary import NO_ROW, Vocabulary
 from eigenname.words import is_caseless
 
-_NEW_WORDS = 1 << 16
-_NEW_CHARACTERS = 1 << 21  # so that very long tokens cannot fill the memory
-_TOKENS_AT_ONCE = 1 << 14
+_RARE_WORDS = 1 << 15
+_RARE_CHARACTERS = 1 << 20  # so that very long tokens cannot fill the memory
+_WORDS_AT_ONCE = 1 << 11
 
 # A token from a sentence in one letter case is read differently, so its key is a 1-tuple.
 _Key = str | tuple[str]
 
 
-def _keys(sentence: Sequence[str]) -> Iterable[_Key]:
-    return zip(sentence) if is_caseless(sentence) else sentence
-
-
 class WordCache:
-    """Holds the frequent words that export embedded, and others until there are too many.
+    """Holds the frequent words that export embedded, and rare ones until there are too many.
 
     Its state changes the speed, and never a result.
     """
 
     def __init__(self, embedder: Embedder, frequent: Sequence[str], vectors: Bytes) -> None:
         self._embedder = embedder
-        self._frequent = len(frequent)
-        self._vectors = np.empty(
-            (len(frequent) + _NEW_WORDS + _TOKENS_AT_ONCE, vectors.shape[1]), np.uint8
-        )
-        self._vectors[: len(frequent)] = vectors
-        self._blank = np.zeros(len(self._vectors), bool)
-        self._slots: defaultdict[_Key, int] = defaultdict(None, zip(frequent, count()))
+        self._frequent = Vocabulary.of(frequent, fold=False)
+        self._frequent_vectors = vectors
+        self._vectors = np.empty((_RARE_WORDS + _WORDS_AT_ONCE, vectors.shape[1]), np.uint8)
+        self._blank = np.empty(len(self._vectors), bool)
         self._lock = threading.Lock()
-        self._forget_new_words()
+        self._forget()
 
-    def embed(self, sentences: Sequence[Sequence[str]], tokens: int) -> tuple[Bytes, Array]:
+    def embed(self, sentences: Sequence[Sequence[str]], offsets: Ints) -> tuple[Bytes, Array]:
         """x for all tokens end to end, and which of them are blank."""
-        vectors = np.empty((tokens, self._vectors.shape[1]), np.uint8)
-        blank = np.empty(tokens, bool)
-        keys = chain.from_iterable(map(_keys, sentences))
-        for start in range(0, tokens, _TOKENS_AT_ONCE):
-            end = min(start + _TOKENS_AT_ONCE, tokens)
+        tokens = list(chain.from_iterable(sentences))
+        rows = self._frequent.exact_rows(tokens)
+        keys: list[_Key] = list(tokens)
+        for index in compress(count(), map(is_caseless, sentences)):
+            sentence = slice(offsets[index], offsets[index + 1])
+            rows[sentence], keys[sentence] = NO_ROW, zip(tokens[sentence])
+        vectors, blank = self._frequent_vectors.take(rows - 1, axis=0), np.zeros(len(keys), bool)
+        (rare,) = (rows == NO_ROW).nonzero()
+        for start in range(0, len(rare), _WORDS_AT_ONCE):
+            places = rare[start : start + _WORDS_AT_ONCE]
             with self._lock:
-                try:
-                    known = len(self._slots)
-                    slots = np.fromiter(map(self._slots.__getitem__, keys), np.intp, end - start)
-                    self._fill(known)
-                except BaseException:
-                    self._forget_new_words()  # or they would keep slots that hold nothing
-                    raise
-                self._vectors.take(slots, axis=0, out=vectors[start:end], mode="clip")
-                blank[start:end] = self._blank[slots]
-                new_words = len(self._slots) - self._frequent
-                if new_words > _NEW_WORDS or self._new_characters > _NEW_CHARACTERS:
-                    self._forget_new_words()
+                slots = self._slots_of(map(keys.__getitem__, places.tolist()))
+                vectors[places], blank[places] = self._vectors[slots], self._blank[slots]
+                if len(self._slots) > _RARE_WORDS or self._characters > _RARE_CHARACTERS:
+                    self._forget()
         return vectors, blank
 
-    def _fill(self, first: int) -> None:
-        end = len(self._slots)
-        if first < end:
-            keys = list(islice(reversed(self._slots), end - first))[::-1]
-            tokens = [key if isinstance(key, str) else key[0] for key in keys]
-            caseless = np.array([isinstance(key, tuple) for key in keys])
-            self._new_characters += sum(map(len, tokens))
-            self._vectors[first:end], self._blank[first:end] = self._embedder.embed(
-                tokens, caseless
-            )
+    def _slots_of(self, keys: Iterable[_Key]) -> Array:
+        first = len(self._slots)
+        try:
+            slots = np.fromiter(map(self._slots.__getitem__, keys), np.intp)
+            if new := list(islice(reversed(self._slots), len(self._slots) - first))[::-1]:
+                tokens = [key if isinstance(key, str) else key[0] for key in new]
+                caseless = np.array([isinstance(key, tuple) for key in new])
+                filled = slice(first, len(self._slots))
+                self._vectors[filled], self._blank[filled] = self._embedder.embed(tokens, caseless)
+                self._characters += sum(map(len, tokens))
+        except BaseException:
+            self._forget()  # or the new words would keep slots that hold nothing
+            raise
+        return slots
 
-    def _forget_new_words(self) -> None:
-        for _ in range(len(self._slots) - self._frequent):
-            self._slots.popitem()
+    def _forget(self) -> None:
         # A word that is missing takes the next slot, without leaving C.
-        self._slots.default_factory = count(self._frequent).__next__
-        self._new_characters = 0
+        self._slots: defaultdict[_Key, int] = defaultdict(count().__next__)
+        self._characters = 0

@@ -54,7 +54,7 @@ class Network:
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> Encoded:
         word_offsets = token_offsets = offsets_of(sentences)
-        x, blank = self._words.embed(sentences, int(token_offsets[-1]))
+        x, blank = self._words.embed(sentences, token_offsets)
         positions = None
         if blank.any():
             positions = np.flatnonzero(~blank)

@@ -29,14 +29,21 @@ class Vocabulary:
         self._buckets = np.append(np.searchsorted(entries, firsts), len(entries)).astype(np.int32)
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> Self:
-        """Index normalised words, most frequent first, as rows 1 and up."""
+    def of(cls, words: Sequence[str], *, fold: bool = True) -> Self:
+        """Index words, most frequent first, as rows 1 and up."""
         text = join(words)
-        keys = np.concatenate(
-            [_keys(*utf8(text), _EXACT), _keys(*utf8(text.lower()), _FOLDED)],
-        )
+        keys = _keys(*utf8(text), _EXACT)
+        if fold:
+            keys = np.concatenate([keys, _keys(*utf8(text.lower()), _FOLDED)])
         keys, first = np.unique(keys, return_index=True)
         return cls(keys | (first % len(words) + 1).astype(np.uint64))
+
+    def exact_rows(self, tokens: Sequence[str]) -> Ints:
+        """Look up any strings, just as they are. Several times as fast as a large dict."""
+        data, bounds = utf8(join(tokens))
+        if len(bounds) != len(tokens) + 1:  # a token holds a line break, as no word does
+            data, bounds = utf8(join([token.replace("\n", "\0") for token in tokens]))
+        return _find_all(self.entries, self._buckets, _keys(data, bounds, _EXACT))
 
     def rows(self, text: str, caseless: Array, *, all_affixes: bool = False) -> Ints:
         """Look up joined words: [words, 3] rows of the word, its prefix and its suffix.
@@ -61,7 +68,7 @@ def split(data: Bytes) -> list[str]:
 
 def utf8(text: str) -> tuple[Bytes, Ints]:
     """Encode joined words. Word i is `data[bounds[i] : bounds[i + 1] - 1]`."""
-    data = np.frombuffer(text.encode(), np.uint8)
+    data = np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
     return data, _line_starts(data)
 
 
@@ -101,6 +108,14 @@ def _find(entries: Array, buckets: Ints, key: np.uint64) -> int:
         if entries[index] & ~_ROW_MASK == key:
             return int(np.int64(entries[index] & _ROW_MASK))
     return NO_ROW
+
+
+@kernel
+def _find_all(entries: Array, buckets: Ints, keys: Array) -> Ints:
+    rows = np.empty(len(keys), np.int32)
+    for index in range(len(keys)):
+        rows[index] = _find(entries, buckets, keys[index])
+    return rows
 
 
 @kernel

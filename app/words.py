@@ -1,5 +1,6 @@
 """How the network spells a token. Training and serving share every rule here."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
@@ -15,9 +16,8 @@ _PUNCTUATION = str.maketrans(
     | dict.fromkeys("‚‘’‛`´′ʼ\x82\x91\x92", "'")
     | dict.fromkeys("‐‑‒–—―−\x96\x97", "-")
 )
-_UMLAUTS = str.maketrans(
-    {"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ẞ": "SS"}
-)
+_UMLAUTS = list(zip("äöüßÄÖÜẞ", ["ae", "oe", "ue", "ss", "Ae", "Oe", "Ue", "SS"], strict=True))
+_TIDY = re.compile(rf"[0-9A-Za-zÀ-ÿ.,-]{{1,{LONGEST_WORD}}}")  # most words, which need no more
 _INVISIBLE = regex.compile(r"[[\p{Cc}\p{Cf}\p{Cs}\p{Variation_Selector}]--\s]+", regex.V1)
 
 
@@ -36,14 +36,13 @@ def normalise(token: str) -> str:
 
     Umlauts and ß are written out and quotes made straight, so that neither can change a label.
     """
-    if token.isascii() and token.isalnum() and len(token) <= LONGEST_WORD:
-        return token
-    word = _INVISIBLE.sub("", token.translate(_PUNCTUATION)).strip()
-    if len(word) > LONGEST_WORD:
-        word = word[: LONGEST_WORD // 2] + word[-LONGEST_WORD // 2 :]
-    word = "-".join(unicodedata.normalize("NFKC", word).split()).replace("''", '"')
-    written_out = word.translate(_UMLAUTS)
-    return written_out.upper() if _is_upper(word) else written_out
+    word = token if _TIDY.fullmatch(token) else _tidied(token)
+    if word.isascii():
+        return word
+    is_upper = _is_upper(word)
+    for letter, written_out in _UMLAUTS:
+        word = word.replace(letter, written_out)
+    return word.upper() if is_upper else word
 
 
 def is_caseless(tokens: Sequence[str]) -> bool:
@@ -62,6 +61,13 @@ def casing(word: str) -> Casing:
     if word.isupper():
         return Casing.UPPER
     return Casing.INITIAL_UPPER if word[:1].isupper() else Casing.OTHER
+
+
+def _tidied(token: str) -> str:
+    word = _INVISIBLE.sub("", token.translate(_PUNCTUATION)).strip()
+    if len(word) > LONGEST_WORD:
+        word = word[: LONGEST_WORD // 2] + word[-LONGEST_WORD // 2 :]
+    return "-".join(unicodedata.normalize("NFKC", word).split()).replace("''", '"')
 
 
 def _is_upper(text: str) -> bool:

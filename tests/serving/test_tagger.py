@@ -87,8 +87,8 @@ def test_results_depend_on_no_batch_order_thread_or_cache(tagger, other, monkeyp
     """Scores show far smaller differences than labels would."""
     alone = [tagger.token_entities([sentence])[0] for sentence in sentences]
     with monkeypatch.context() as patch:
-        patch.setattr(cache, "_NEW_WORDS", 3)
-        patch.setattr(cache, "_TOKENS_AT_ONCE", 7)
+        patch.setattr(cache, "_RARE_WORDS", 3)
+        patch.setattr(cache, "_WORDS_AT_ONCE", 7)
         patch.setattr(tagger_module, "_BATCH_TOKENS", 30)
         assert other.token_entities(sentences[::-1] * 2) == alone[::-1] * 2
     assert tagger.token_entities(sentences * 30) == alone * 30

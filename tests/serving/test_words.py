@@ -61,6 +61,16 @@ def test_an_unknown_word_gets_its_longest_known_prefix_and_suffix():
     assert looked_up("xyz") == [None, None, None]
 
 
+def test_an_exact_lookup_is_not_thrown_by_line_breaks_or_surrogates():
+    assert VOCABULARY.exact_rows(["a\nHaus", "bank", "\ud800", "", "Haus"]).tolist() == [
+        0,
+        2,
+        0,
+        0,
+        3,
+    ]
+
+
 def test_spellings_hold_both_ends_of_a_word():
     spellings = describe(["ab", "abcdefgh"], np.zeros(2, bool), VOCABULARY, window=5).spellings
     assert spellings.tobytes() == b"\0ab\0\0\0\0ab\0" + b"\0abcdefgh\0"
