@@ -34,7 +34,7 @@ class Casing(IntEnum):
 def normalise(token: str) -> str:
     """Give one spelling to all the ways of typing a word, and "" to a blank token.
 
-    Umlauts and ß are written out and quotes made straight, so that neither can change a label.
+    Umlauts and ß are written out and quotes made straight, so that neither makes another word.
     """
     word = token if _TIDY.fullmatch(token) else _tidied(token)
     if word.isascii():

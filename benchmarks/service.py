@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -32,9 +33,13 @@ class Service:
         return list(psutil.Process(self.process.pid).children())
 
     def megabytes(self) -> float:
-        """The proportional set size of the master and its workers."""
-        processes = [psutil.Process(self.process.pid), *self.workers()]
-        return float(sum(process.memory_full_info().pss for process in processes)) / 1e6
+        """The PSS of master and workers, as if no other process shared their libraries."""
+        shares, whole = Counter[str](), Counter[str]()
+        for process in [psutil.Process(self.process.pid), *self.workers()]:
+            for mapping in process.memory_maps():
+                shares[mapping.path] += mapping.pss
+                whole[mapping.path] = max(whole[mapping.path], mapping.rss)
+        return (shares | whole).total() / 1e6
 
     def is_up(self) -> bool:
         if self.process.poll() is not None:

@@ -1,6 +1,6 @@
 """Writes a trained network as a model folder."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import chain, islice
 from pathlib import Path
@@ -10,8 +10,10 @@ import numpy as np
 
 from eigenname import folder
 from eigenname.arrays import Array, Bytes
-from eigenname.embedder import Embedder
-from eigenname.training.quantisation import product, quantise_vectors, to_bytes
+from eigenname.training.backend import compiled
+from eigenname.training.batches import batches_of
+from eigenname.training.examples import Example
+from eigenname.training.quantisation import Layer, product, quantise_vectors, to_bytes
 from eigenname.training.recipe import Recipe
 from eigenname.training.run import Run
 from eigenname.vocabulary import join
@@ -19,17 +21,17 @@ from eigenname.words import normalise
 
 # These are about two thirds of the distinct words in a hundred thousand tokens of news.
 _FREQUENT_WORDS = 80_000
+_SAMPLE_SENTENCES = 2000
 
 
 def export(run: Run, path: Path) -> None:
     weights = {name: weight.numpy() for name, weight in run.network.stored_weights().items()}
     codes, codebooks = run.vectors.quantised or _quantised(run)
-    serving = _serving_arrays(weights) | {"codebooks": codebooks}
+    serving = _serving_arrays(weights, _samples(run)) | {"codebooks": codebooks}
     for index, decoder in enumerate(run.network.decoders):
         serving[f"transitions_{index}"] = np.asarray(decoder.transitions())
     frequent = _frequent_words(run)
-    embedder = Embedder(run.vectors.vocabulary, codes, serving, window=run.shape.window)
-    serving["frequent_x"], _ = embedder.embed(frequent, np.zeros(len(frequent), bool))
+    serving["frequent_x"] = _embedded(run, frequent)
     serving["frequent_words"] = np.frombuffer(join(frequent).encode(), np.uint8)
     np.save(path / folder.VOCABULARY, run.vectors.vocabulary.entries)
     np.save(path / folder.VECTORS, codes)
@@ -64,27 +66,57 @@ def _quantised(run: Run) -> tuple[Bytes, Bytes]:
     return quantise_vectors(np.concatenate([np.asarray(project(rows)) for rows in slices]))
 
 
-def _serving_arrays(weights: Mapping[str, Array]) -> dict[str, Array]:
+def _embedded(run: Run, words: list[str]) -> Bytes:
+    """x from the float network, which spares most tokens the noise of quantised vectors."""
+    parts = []
+    for start in range(0, len(words), 10_000):
+        # One sentence, which its last token keeps from being in one letter case.
+        inputs = run.predictor.encoder.inputs([Example([*words[start : start + 10_000], "Aa"], ())])
+        x = run.network.words(
+            *(inputs[name] for name in ("vectors", "rows", "spellings", "casings"))
+        )
+        parts.append(to_bytes(np.asarray(x)[inputs["tokens"][0, :-1]]))
+    return np.concatenate(parts)
+
+
+def _samples(run: Run) -> dict[str, Array]:
+    """What the products that every token passes through are given, on training sentences."""
+    examples = run.data.gold[:: len(run.data.gold) // _SAMPLE_SENTENCES + 1]
+    batches = [
+        run.predictor.encoder.inputs([examples[i] for i in b]) for b in batches_of(examples, 4000)
+    ]
+    parts: dict[str, list[Array]] = defaultdict(list)
+    for x, forward, backward in map(compiled(run.network.encode, batches[0]), batches):
+        before = np.pad(forward, [(0, 0), (1, 0), (0, 0)])[:, :-1]
+        after = np.pad(backward, [(0, 0), (0, 1), (0, 0)])[:, 1:]
+        given = {"sentence_forward": (x, before), "sentence_backward": (x, after)}
+        for name, halves in (given | {"emitters": (forward, backward)}).items():
+            parts[name].extend(np.concatenate(halves, axis=2))
+    return {name: np.concatenate(sentences) for name, sentences in parts.items()}
+
+
+def _serving_arrays(weights: Mapping[str, Array], samples: Mapping[str, Array]) -> dict[str, Array]:
+    def dense(name: str, sample: Array | None = None) -> dict[str, Array]:
+        return product(name, Layer(weights[f"{name}.kernel"], weights[f"{name}.bias"], sample))
+
+    def lstm(name: str, input_scale: Array | float) -> Layer:
+        """One kernel for [input, state], halved for the sigmoid gates: input, forget and output."""
+        recurrent = weights[f"{name}.recurrent_kernel"]
+        halves = np.repeat([0.5, 0.5, 1.0, 0.5], len(recurrent))
+        kernel = np.concatenate([weights[f"{name}.kernel"] * input_scale, recurrent])
+        return Layer(kernel * halves, weights[f"{name}.bias"] * halves, samples.get(name))
+
     embeddings = weights["characters.embeddings"]
     reach = np.abs(embeddings).max(axis=0)
     # Convolving embeddings is adding up one table row for each tap.
     filters = embeddings @ weights["filters.kernel"]
     filters[0] += weights["filters.bias"]
     arrays: dict[str, Array] = {"characters": to_bytes(embeddings / reach), "filters": filters}
-    for level, input_scale in (("character", reach[:, None]), ("sentence", 1.0)):
-        directions = [f"{level}_forward", f"{level}_backward"]
-        arrays |= product(f"{level}_lstm", [_lstm(weights, d, input_scale) for d in directions])
-    emitters = sorted({key.partition(".")[0] for key in weights if key.startswith("emitter")})
-    for name in ["affixes", "spelling", "attention", "gate", *emitters]:
-        arrays |= product(name, [(weights[f"{name}.kernel"], weights[f"{name}.bias"])])
+    for level, scale in (("character", reach[:, None]), ("sentence", 1.0)):
+        directions = lstm(f"{level}_forward", scale), lstm(f"{level}_backward", scale)
+        arrays |= product(f"{level}_lstm", *directions)
+    for name in ("affixes", "spelling", "attention", "gate"):
+        arrays |= dense(name)
+    for name in sorted({key.partition(".")[0] for key in weights if key.startswith("emitter")}):
+        arrays |= dense(name, samples["emitters"])
     return arrays
-
-
-def _lstm(
-    weights: Mapping[str, Array], name: str, input_scale: Array | float
-) -> tuple[Array, Array]:
-    """One kernel for [input, state], halved for the sigmoid gates: input, forget and output."""
-    recurrent = weights[f"{name}.recurrent_kernel"]
-    halves = np.repeat([0.5, 0.5, 1.0, 0.5], len(recurrent))
-    kernel = np.concatenate([weights[f"{name}.kernel"] * input_scale, recurrent])
-    return kernel * halves, weights[f"{name}.bias"] * halves

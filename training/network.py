@@ -164,16 +164,20 @@ class Network(keras.Model):
         """Takes effect in functions that are traced afterwards."""
         self.word_dropout.rate = self.state_dropout.rate = rate
 
-    def call(self, inputs: Inputs, training: bool = False) -> list[Tensor]:
-        """Each head's emissions, [batch, time, labels]."""
+    def encode(self, inputs: Inputs, training: bool = False) -> tuple[Tensor, Tensor, Tensor]:
+        """x [batch, time, dimensions], and each direction's states [batch, time, cells]."""
         # A batch has about a third as many distinct words as tokens.
         words = self.words(
             inputs["vectors"], inputs["rows"], inputs["spellings"], inputs["casings"]
         )
         x = self.word_dropout(ops.take(words, inputs["tokens"], axis=0), training=training)
         forward, backward = (read(x, training=training) for read in self.directions)
-        states = ops.concatenate([forward, ops.flip(backward, axis=1)], axis=2)
-        states = self.state_dropout(states, training=training)
+        return x, forward, ops.flip(backward, axis=1)
+
+    def call(self, inputs: Inputs, training: bool = False) -> list[Tensor]:
+        """Each head's emissions, [batch, time, labels]."""
+        _, *directions = self.encode(inputs, training)
+        states = self.state_dropout(ops.concatenate(directions, axis=2), training=training)
         return [emit(states) for emit in self.emitters]
 
     def total_loss(self, inputs: Inputs) -> Tensor:

@@ -8,7 +8,7 @@ from eigenname.folder import locate
 from eigenname.languages import guess_language
 from eigenname.training.recipe import Augmentation, CorpusRecipe, Recipe, Stage
 
-_TOKENS_TO_SEE = 1_200_000
+_TOKENS_TO_SEE = 600_000
 
 
 def recipe_for(
@@ -28,7 +28,7 @@ def recipe_for(
     if encoder:
         language = language or locate(encoder)[0].manifest.language
     stage = Stage(
-        epochs=epochs or min(max(_TOKENS_TO_SEE // tokens, 4), 20),
+        epochs=epochs or min(max(_TOKENS_TO_SEE // tokens, 6), 20),
         learning_rate=2e-3 if encoder else 4e-3,
         batch_tokens=min(max(tokens // 20, 200), 1500),
         dropout=0.4,

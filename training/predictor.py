@@ -16,18 +16,18 @@ from eigenname.training.network import Network
 
 class Predictor:
     def __init__(self, network: Network, encoder: Encoder) -> None:
-        self._network, self._encoder = network, encoder
+        self._network, self.encoder = network, encoder
         sample = encoder.inputs([Example(["A"], ())])
         network(sample)  # makes the weights
         self._emissions = compiled(network, sample)
 
     def spans(self, examples: Sequence[Example]) -> dict[str, list[list[Span]]]:
         """Each head's spans for each sentence."""
-        heads = self._encoder.heads
+        heads = self.encoder.heads
         found: dict[str, list[list[Span]]] = {name: [[] for _ in examples] for name in heads}
         transitions = [np.asarray(decoder.transitions()) for decoder in self._network.decoders]
         for batch in batches_of(examples, 4000):
-            outputs = self._emissions(self._encoder.inputs([examples[i] for i in batch]))
+            outputs = self._emissions(self.encoder.inputs([examples[i] for i in batch]))
             offsets = offsets_of([examples[i].tokens for i in batch])
             for name, emissions, moves in zip(heads, outputs, transitions, strict=True):
                 flat = np.array(emissions).reshape(offsets[-1], -1)

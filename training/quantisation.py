@@ -1,6 +1,7 @@
 """Turns float weights into the arrays that `quantised.py` and `embedder.py` run."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
@@ -19,12 +20,18 @@ def to_bytes(values: Array) -> Bytes:
     return np.array(np.rint(values * UNIT + ZERO), np.uint8)
 
 
-def product(name: str, layers: Sequence[tuple[Array, Array]]) -> dict[str, Array]:
-    """The arrays of a `Product`, from one (kernel [inputs, units], bias [units]) a direction."""
+class Layer(NamedTuple):
+    kernel: Array  # [inputs, units]
+    bias: Array  # [units]
+    sample: Array | None = None  # [rows, inputs] of typical inputs, for better rounding
+
+
+def product(name: str, *layers: Layer) -> dict[str, Array]:
+    """The arrays of a `Product`, from one layer for each direction."""
     matrices, scales, biases = [], [], []
-    for kernel, bias in layers:
+    for kernel, bias, sample in layers:
         step = np.maximum(np.abs(kernel).max(axis=0), 1e-9).astype(np.float64) / LARGEST_WEIGHT
-        matrix = np.rint(kernel / step).astype(np.int8)
+        matrix = _rounded(kernel / step, sample)
         matrices.append(matrix)
         scales.append(step / UNIT)
         biases.append(bias - ZERO * matrix.sum(axis=0) * step / UNIT)
@@ -49,6 +56,18 @@ def quantise_vectors(vectors: Floats) -> tuple[Bytes, Bytes]:
         codebooks[book, :clusters] = to_bytes(kmeans.cluster_centers_)
         codes[:, book] = kmeans.predict(pairs[:, book])
     return codes, codebooks
+
+
+def _rounded(kernel: Array, sample: Array | None) -> Array:
+    """Round row by row, and let the rows of correlated inputs make up for each error (GPTQ)."""
+    if sample is not None:
+        moments = (sample.T @ sample).astype(np.float64)
+        moments += np.eye(len(moments)) * (0.01 * moments.diagonal().mean() + 1e-9)
+        spread = np.linalg.cholesky(np.linalg.inv(moments))
+        for row in range(len(kernel)):
+            error = kernel[row] - np.rint(kernel[row].clip(-LARGEST_WEIGHT, LARGEST_WEIGHT))
+            kernel[row:] -= np.outer(spread[row:, row] / spread[row, row], error)
+    return np.array(np.rint(kernel), np.int8)
 
 
 def _graph(name: str, matrices: Sequence[Array]) -> bytes:

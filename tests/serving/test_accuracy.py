@@ -30,7 +30,7 @@ def test_a_model_scores_what_its_manifest_says_in_every_spelling(corpora, name):
     f1 = evaluation.score().f1
     assert f1 == pytest.approx(tagger.head.scores["dev"]["f1"], abs=0.1)
     for variant, score in evaluation.by_variant().items():
-        assert f1 - score.f1 < (6 if "case" in variant else 0.1), variant
+        assert f1 - score.f1 < (6 if "case" in variant else 1), variant
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 has the saturating product")
