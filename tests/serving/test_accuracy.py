@@ -11,7 +11,7 @@ import pytest
 from eigenname import Tagger
 from eigenname.corpus import read_corpus
 from eigenname.evaluation import Evaluation
-from tests.support import TEXT, long_text, program
+from tests.support import TEXT, eigenname, long_text, program
 
 DEV = {
     "germeval": ["germeval/dev.tsv"],
@@ -34,8 +34,13 @@ def test_a_model_scores_what_its_manifest_says_in_every_spelling(corpora, name):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 has the saturating product")
-def test_a_cpu_without_avx512_or_vnni_gives_the_same_entities(tagger):
-    texts = [TEXT, long_text(60), "Xaver Unbekanntberger leitet die Zxqv-Werke in Nirgendhausen."]
+def test_a_cpu_without_avx512_or_vnni_gives_the_same_entities(tagger, monkeypatch):
+    texts = [
+        TEXT,
+        eigenname,
+        long_text(60),
+        "Xaver Unbekanntberger leitet die Zxqv-Werke in Nirgendhausen.",
+    ]
     code = (
         "import sys, msgspec, eigenname;"
         "from numpy._core._multiarray_umath import __cpu_features__ as has;"
@@ -43,5 +48,9 @@ def test_a_cpu_without_avx512_or_vnni_gives_the_same_entities(tagger):
         "print(msgspec.json.encode(eigenname.Tagger.load().tag_texts(sys.argv[1:])).decode())"
     )
     command = [program("qemu-x86_64"), "-cpu", "Haswell", sys.executable, "-c", code, *texts]
+    # Compiling for that CPU beforehand, since under emulation it would take minutes.
+    monkeypatch.setenv("NUMBA_CPU_NAME", "haswell")
+    monkeypatch.setenv("NUMBA_CPU_FEATURES", "")
+    eigenname("tag", input="")
     emulated = subprocess.run(command, capture_output=True, check=True).stdout
     assert json.loads(emulated) == msgspec.to_builtins(tagger.tag_texts(texts))

@@ -1,10 +1,11 @@
+import json
 import shutil
 
 import pytest
 
 from eigenname import ModelError, Tagger
 from eigenname.folder import shipped
-from tests.support import LABELS, TOKENS, eigenname
+from tests.support import LABELS, ROOT, TOKENS, eigenname
 
 
 @pytest.fixture
@@ -14,6 +15,13 @@ def copy(tmp_path):
 
 def test_a_folder_opens_as_its_first_head(copy):
     assert Tagger.load(copy).tag_tokens([TOKENS]) == [LABELS]
+
+
+def test_a_model_in_format_1_opens_and_gives_what_it_always_gave():
+    tagger = Tagger.load(ROOT / "tests/data/format-1")
+    (entities,) = tagger.tag_texts(["Mira Stein fährt heute nach Bad Tölz. wer kennt timo haasen?"])
+    expected = json.loads((ROOT / "tests/data/format-1.json").read_text("utf-8"))
+    assert [[e.text, e.label, pytest.approx(e.score, abs=0.002)] for e in entities] == expected
 
 
 def test_an_unknown_name_lists_the_known_ones():

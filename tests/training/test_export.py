@@ -6,7 +6,7 @@ from onnx.numpy_helper import to_array
 from eigenname import Tagger
 from eigenname.corpus import read_corpus
 from eigenname.evaluation import Evaluation
-from eigenname.folder import SERVING, shipped
+from eigenname.folder import SERVING, Folder, shipped
 from eigenname.quantised import Dense
 from eigenname.training.batches import Encoder
 from eigenname.training.examples import Example
@@ -14,12 +14,11 @@ from eigenname.training.network import Network
 from eigenname.training.predictor import Predictor
 from eigenname.training.run import restore
 from eigenname.training.vectors import vectors_of
+from tests.support import ROOT
 
 
-@pytest.fixture(scope="module")
-def rebuilt():
-    """The Keras network, from nothing but the shipped folder."""
-    folder = shipped()["germeval"]
+def rebuild(folder):
+    """The Keras network, from nothing but a model folder."""
     shape = folder.manifest.architecture
     heads = {name: head.classes for name, head in folder.manifest.heads.items()}
     network = Network(shape, heads, projected=True)
@@ -27,6 +26,17 @@ def rebuilt():
     predictor = Predictor(network, encoder)
     restore(network, folder, heads=True)
     return network, encoder, predictor
+
+
+@pytest.fixture(scope="module")
+def rebuilt():
+    return rebuild(shipped()["germeval"])
+
+
+def test_a_model_in_format_1_can_be_rebuilt_for_fine_tuning():
+    *_, predictor = rebuild(Folder(ROOT / "tests/data/format-1"))
+    found = predictor.spans([Example("Mira Stein wohnt in Ulm .".split(), ())])
+    assert found == {"toy": [[(0, 2, "PER"), (4, 5, "LOC")]]}
 
 
 @pytest.mark.parametrize(
