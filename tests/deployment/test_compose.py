@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -52,7 +53,19 @@ def test_killing_a_replica_behind_the_proxy_loses_no_request(tmp_path):
             reply = requests.post(f"{url}/v1/entities", json={"tokens": [TOKENS] * 50})
             return reply.json()["results"][-1]["labels"]
 
-        command = [nginx, "-e", "stderr", "-p", tmp_path, "-c", "nginx.conf", "-g", "daemon off;"]
+        (tmp_path / "var/tmp/nginx").mkdir(parents=True)  # conda-forge's build needs it
+        user = "user root;" if os.geteuid() == 0 else ""  # who can write in tmp_path
+        command = [
+            nginx,
+            "-e",
+            "stderr",
+            "-p",
+            tmp_path,
+            "-c",
+            "nginx.conf",
+            "-g",
+            f"daemon off; {user}",
+        ]
         with subprocess.Popen(command) as proxy:
             try:
                 wait_until(is_up, 30)

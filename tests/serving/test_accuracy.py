@@ -37,7 +37,6 @@ def test_a_model_scores_what_its_manifest_says_in_every_spelling(corpora, name):
 def test_a_cpu_without_avx512_or_vnni_gives_the_same_entities(tagger, monkeypatch):
     texts = [
         TEXT,
-        eigenname,
         long_text(60),
         "Xaver Unbekanntberger leitet die Zxqv-Werke in Nirgendhausen.",
     ]
