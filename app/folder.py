@@ -34,6 +34,7 @@ class Head(msgspec.Struct, frozen=True):
     nested: str | None = None  # the head that finds entities inside this one's
     column: int | None = None  # of its labels, in files that have several label columns
     rename: dict[str, str] = {}  # from the classes in such files to its own
+    temperature: float = 1.0  # divides the CRF's scores, to calibrate probabilities
     scores: dict[str, dict[str, float]] = {}  # "dev" or "test", then precision, recall and f1
 
 

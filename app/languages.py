@@ -34,7 +34,7 @@ GERMAN = Language(
         Seit Sie So Später Um Und Unter Vom Von Vor Was Wenn Wer Wie Wir Während Zu Zudem Zum Zur
     """),
     # Ordinals, days with their month, rulers' numbers and streets.
-    dotted=r"\d{1,3}|\d\d?\.\d\d?|[IVX]{2,5}|[\w-]{1,40}[Ss]tr",
+    dotted=r"[1-9]\d{0,2}|\d\d?\.\d\d?|[IVX]{2,5}|[\w-]{1,40}[Ss]tr",
 )
 
 ENGLISH = Language(

@@ -71,11 +71,16 @@ class Network:
         labels, bounds = self._labels[head][path].tolist(), encoded.token_offsets.tolist()
         return list(map(labels.__getitem__, map(slice, bounds, bounds[1:])))
 
-    def spans(self, encoded: Encoded, head: str) -> dict[int, list[ScoredSpan]]:
+    def spans(
+        self, encoded: Encoded, head: str, temperature: float | None = None
+    ) -> dict[int, list[ScoredSpan]]:
         """The spans of each sentence that has any."""
         emissions = self._emitters[head].linear(encoded.states)
-        crf = emissions, encoded.word_offsets, self._transitions[head]
-        rows, scores = scored_spans(*crf, viterbi(*crf))
+        offsets, transitions = encoded.word_offsets, self._transitions[head]
+        path = viterbi(emissions, offsets, transitions)
+        temperature = temperature or self.manifest.heads[head].temperature
+        emissions /= temperature
+        rows, scores = scored_spans(emissions, offsets, transitions / temperature, path)
         if encoded.positions is not None:
             rows[:, 1] = encoded.positions[rows[:, 1]]
             rows[:, 2] = encoded.positions[rows[:, 2] - 1] + 1

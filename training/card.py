@@ -13,6 +13,7 @@ from eigenname.evaluation import Evaluation
 from eigenname.folder import Folder
 from eigenname.scoring import Score, overall, score_table
 from eigenname.tagger import Tagger
+from eigenname.training.calibration import best_temperature
 from eigenname.training.checkpoint import best_epoch
 from eigenname.training.destination import CARD, CURVE
 from eigenname.training.examples import Example
@@ -25,12 +26,16 @@ _WEAK_CLASS_GAP = 15
 
 
 def write_card(run: Run, folder: Path, splits: Mapping[str, Sequence[Example]]) -> None:
-    """Also records each head's scores in the manifest. The card details the last split."""
+    """Details the last split. Also records each head's scores and temperature in the manifest."""
     tagger = Tagger.load(folder, threads=1)
     evaluations = {split: _evaluations(tagger, examples) for split, examples in splits.items()}
     manifest = Folder(folder).manifest
     heads = {
-        name: replace(head, scores={s: _rounded(e[name].score()) for s, e in evaluations.items()})
+        name: replace(
+            head,
+            temperature=best_temperature(evaluations["dev"][name]),
+            scores={split: _rounded(each[name].score()) for split, each in evaluations.items()},
+        )
         for name, head in manifest.heads.items()
     }
     write_manifest(replace(manifest, heads=heads), folder)

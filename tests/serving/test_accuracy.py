@@ -8,6 +8,7 @@ import sys
 import msgspec
 import pytest
 
+from benchmarks.accuracy import calibration_error
 from eigenname import Tagger
 from eigenname.corpus import read_corpus
 from eigenname.evaluation import Evaluation
@@ -29,6 +30,7 @@ def test_a_model_scores_what_its_manifest_says_in_every_spelling(corpora, name):
     evaluation = Evaluation.of(tagger, files)
     f1 = evaluation.score().f1
     assert f1 == pytest.approx(tagger.head.scores["dev"]["f1"], abs=0.1)
+    assert calibration_error(evaluation) < (0.1 if name == "germeval-inner" else 0.05)
     for variant, score in evaluation.by_variant().items():
         assert f1 - score.f1 < (6 if "case" in variant else 1), variant
 

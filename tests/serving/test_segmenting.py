@@ -14,6 +14,7 @@ from tests.support import long_text
         ("de", "Am 3. Mai 1945. Dann nicht.", "Am 3. Mai 1945 . | Dann nicht ."),
         ("de", "Dr. J. Weber, z.B. in St. Gallen.", "Dr. J. Weber , z.B. in St. Gallen ."),
         ("de", "Er wurde 3. Der Rest fiel aus.", "Er wurde 3. | Der Rest fiel aus ."),
+        ("de", "Für Schalke 04. Otto lachte.", "Für Schalke 04 . | Otto lachte ."),
         ("de", "Es stand 2:1. Otto lachte.", "Es stand 2:1 . | Otto lachte ."),
         ("de", "„Wo?“ fragte er. „Hier!“ Gut.", "„ Wo ? “ fragte er . | „ Hier ! “ | Gut ."),
         ("de", "ich kam. er ging.", "ich kam . | er ging ."),
