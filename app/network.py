@@ -76,11 +76,12 @@ class Network:
     ) -> dict[int, list[ScoredSpan]]:
         """The spans of each sentence that has any."""
         emissions = self._emitters[head].linear(encoded.states)
-        offsets, transitions = encoded.word_offsets, self._transitions[head]
+        offsets, transitions = encoded.word_offsets, self._transitions[head].copy()
         path = viterbi(emissions, offsets, transitions)
         temperature = temperature or self.manifest.heads[head].temperature
         emissions /= temperature
-        rows, scores = scored_spans(emissions, offsets, transitions / temperature, path)
+        transitions /= temperature
+        rows, scores = scored_spans(emissions, offsets, transitions, path)
         if encoded.positions is not None:
             rows[:, 1] = encoded.positions[rows[:, 1]]
             rows[:, 2] = encoded.positions[rows[:, 2] - 1] + 1
