@@ -66,7 +66,8 @@ def _both_routes(tagger: Tagger, sentences: Sentences) -> list[Case]:
 
 def client(service: Service, work: list[Case], deadline: float, seed: int) -> Counter[str]:
     random, session, outcomes = Random(seed), requests.Session(), Counter[str]()
-    session.headers["Content-Type"] = "application/json"
+    # New connections, or all clients would soon stay with the worker that is never killed.
+    session.headers.update({"Content-Type": "application/json", "Connection": "close"})
     while time.monotonic() < deadline:
         case = random.choice(work)
         try:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame
-from pyspark.sql.pandas.functions import ArrowUDFType, arrow_udf
+from pyspark.sql.pandas.functions import arrow_udf
 from pyspark.sql.pandas.types import to_arrow_type
 from pyspark.sql.types import (
     ArrayType,
@@ -40,7 +40,7 @@ def entities(column: Column | str, model: str = "germeval") -> Column:
             rows = [None if text is None else msgspec.to_builtins(next(found)) for text in texts]
             yield pa.array(rows, to_arrow_type(ENTITIES))
 
-    tagged: Column = arrow_udf(tag, ENTITIES, ArrowUDFType.SCALAR_ITER)(column)
+    tagged: Column = arrow_udf(tag, ENTITIES)(column)  # type: ignore[call-overload]
     return tagged
 
 
