@@ -93,6 +93,9 @@ class Composer:
             case "account":  # or every handle would be a person's
                 name = "".join(filter(str.isalnum, random.choice(self._names["ORG"])))
                 return random.choice([name, name.lower()])
+            case "nickname":  # names nobody
+                noun = random.choice(self._nouns)
+                return random.choice([noun, noun.lower()]) + self._words("number", random)
             case "number":
                 return str(random.randint(1, 10 ** random.randint(1, 2)))
             case "first" | "last":
