@@ -80,16 +80,13 @@ def all_heads(sentences: list[list[str]]) -> float:
 
 def breakdown(sentences: list[list[str]]) -> dict[str, float]:
     """Where a cold pass goes, and the floor: its recurrent products alone, in full batches."""
-    import numpy as np
-
     from eigenname import Tagger
 
     tagger = Tagger.load("germeval", threads=1)
     network, spent = tagger.models[0].network, defaultdict[str, float](float)
-    session = network._lstm.session
-    feeds = {put.name: np.ones((96, put.shape[1]), np.uint8) for put in session.get_inputs()}
-    steps = range(sum(map(len, sentences)) // 96)
-    floor = seconds(lambda: all(session.run(None, feeds) for _ in steps))
+    product = network._lstm.product
+    steps = [product.rows] * (sum(map(len, sentences)) // product.rows)
+    floor = seconds(list, map(product.run, steps))
 
     def watch(owner: object, name: str, key: str) -> None:
         inner = getattr(owner, name)
@@ -105,7 +102,7 @@ def breakdown(sentences: list[list[str]]) -> dict[str, float]:
     watch(network._words, "embed", "words")
     watch(network.embedder, "embed", "new")
     watch(network._lstm, "states", "recurrence")
-    watch(session, "run", "products")
+    watch(product, "run", "products")
     total = seconds(tagger.tag_tokens, sentences)
     return {
         "Looking words up": spent["words"] - spent["new"],

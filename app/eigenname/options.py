@@ -18,6 +18,7 @@ TOKENS_A_LIST = 4  # a server admits one list of tokens for so many of its limit
 class Options:
     min_score: float = 0.0
     labels: frozenset[str] | None = None  # the classes to keep; None keeps all
+    watched: frozenset[str] | None = None  # the classes that `TaggedPiece.chances` is for
 
     @classmethod
     def of(cls, min_score: float, labels: Iterable[str] | None) -> "Options":

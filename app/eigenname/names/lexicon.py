@@ -12,7 +12,7 @@ class Lexicon(NamedTuple):
 
     def rank(self, word: str) -> float:
         """1 for the most common word, and infinity for an unknown one."""
-        return int(self.vocabulary.exact_rows([normalise(word)])[0]) or inf
+        return self.vocabulary.exact_row(normalise(word)) or inf
 
     def is_ordinary(self, word: str) -> bool:
         """Whether it is more common in lower case, as "Will" is and "Weber" is not."""

@@ -9,31 +9,24 @@ import numpy as np
 from eigenname.arrays import Bytes, Floats, Ints, kernel
 from eigenname.network.quantised import ZERO, QuantisedMatrix, f32, tanh, to_byte
 
-_SUMS_AT_ONCE = 1 << 16  # a direction's sums and weights then fit in the second-level cache
-_OUTPUTS = ["y0", "y1"]
-
 
 class BiLSTM(QuantisedMatrix):
     def states(self, forward: Bytes, backward: Bytes, offsets: Ints) -> Bytes:
         """[items, 2 * cells] from each direction's [items, inputs], sequences end to end."""
-        gates = self.scale.shape[1]
-        states = np.empty((len(forward), gates // 2), np.uint8)
-        order = np.argsort(offsets[:-1] - offsets[1:], kind="stable")
-        size = max(_SUMS_AT_ONCE // gates, 1)
-        run, scale, bias = self.session.run, self.scale, self.bias
-        for first in range(0, len(order), size):
-            group = order[first : first + size]
-            starts, ends = offsets[group], offsets[group + 1]
-            fed = np.full((2, len(group), forward.shape[1] + gates // 4), ZERO, np.uint8)
-            memory = np.zeros((2, len(group), gates // 4), np.float32)
-            feeds = {"x0": fed[0], "x1": fed[1]}
+        product, scale, bias = self.product, self.scale, self.bias
+        fed, sums, cells = product.inputs, product.sums, scale.shape[1] // 4
+        states = np.empty((len(forward), 2 * cells), np.uint8)
+        order = (offsets[:-1] - offsets[1:]).argsort(kind="stable")
+        for first in range(0, len(order), product.rows):
+            group = order[first : first + product.rows]
+            starts, ends = offsets[group], offsets[1:][group]
+            fed[:, : len(group)] = ZERO
+            memory = np.zeros((2, len(group), cells), np.float32)
             active, step = _feed(forward, backward, starts, ends, 0, fed), 0
             while active:
-                if active != len(feeds["x0"]):
-                    feeds = {"x0": fed[0, :active], "x1": fed[1, :active]}
-                ahead, back = run(_OUTPUTS, feeds)
+                product.run(active)
                 active = _step(
-                    ahead, back, scale, bias, forward, backward, starts, ends, step,
+                    sums, active, scale, bias, forward, backward, starts, ends, step,
                     fed, memory, states,
                 )  # fmt: skip
                 step += 1
@@ -42,8 +35,8 @@ class BiLSTM(QuantisedMatrix):
 
 @kernel
 def _step(
-    ahead: Ints,
-    back: Ints,
+    sums: Ints,
+    active: int,
     scale: Floats,
     bias: Floats,
     forward: Bytes,
@@ -55,7 +48,11 @@ def _step(
     memory: Floats,
     states: Bytes,
 ) -> int:
-    """Apply the gates to both directions' sums, keep the new states, and feed the next step."""
+    """Apply the gates to both directions' sums, keep the new states, and feed the next step.
+
+    `sums` is [2, sequences, 4 * cells], `fed` [2, sequences, inputs + cells] and `memory`
+    [2, sequences, cells]. Only their first `active` sequences have not ended.
+    """
     cells = memory.shape[2]
     inputs = forward.shape[1]
     # Through tanh alone, since sigmoid(x) = (1 + tanh(x / 2)) / 2. Export does the halving.
@@ -63,11 +60,10 @@ def _step(
     flat = gates.reshape(-1)
     half = f32(0.5)
     for direction in range(2):
-        sums = back if direction else ahead
-        for row in range(len(sums)):
+        for row in range(active):
             for gate in range(4 * cells):
                 flat[gate] = tanh(
-                    f32(sums[row, gate]) * scale[direction, gate] + bias[direction, gate]
+                    f32(sums[direction, row, gate]) * scale[direction, gate] + bias[direction, gate]
                 )
             item = ends[row] - 1 - step if direction else starts[row] + step
             state = states[item, direction * cells :]

@@ -38,6 +38,9 @@ class Vocabulary:
         keys, first = np.unique(keys, return_index=True)
         return cls(keys | (first % len(words) + 1).astype(np.uint64))
 
+    def exact_row(self, word: str) -> int:
+        return _find_word(self.entries, self._buckets, word.encode(errors="surrogatepass"))
+
     def exact_rows(self, tokens: Sequence[str]) -> Ints:
         """Look up any strings, just as they are. Several times as fast as a large dict."""
         data, bounds = utf8(join(tokens))
@@ -108,6 +111,11 @@ def _find(entries: Array, buckets: Ints, key: np.uint64) -> int:
         if entries[index] & ~_ROW_MASK == key:
             return int(np.int64(entries[index] & _ROW_MASK))
     return NO_ROW
+
+
+@kernel
+def _find_word(entries: Array, buckets: Ints, word: bytes) -> int:
+    return _find(entries, buckets, _key(np.frombuffer(word, np.uint8), 0, len(word), _EXACT))
 
 
 @kernel

@@ -49,24 +49,23 @@ class Finder:
         extra = Options.of(0, [also] if isinstance(also, str) else also)
         extra.check(tagger.name, tagger.classes, "also")
         self.tagger, self._classes = tagger, {"PER", *(extra.labels or ())}
-        self._persons = [label for label in tagger.classes if base_class(label) == "PER"]
+        persons = frozenset(label for label in tagger.classes if base_class(label) == "PER")
+        self._options = Options(watched=persons)
         self._kinds = {*KINDS, *map(_kind, tagger.classes)}
-        if not (self._persons or extra.labels):
+        if not (persons or extra.labels):
             raise InputError(f"{tagger.name} has no class PER. Name its classes under also.")
 
     def find(self, texts: Sequence[tuple[str, Role]]) -> list[Findings]:
         """Each text is at most a piece long."""
         distinct = list(dict.fromkeys(texts))
-        tagged = list(self.tagger.stream_pieces((Piece(0, t) for t, _ in distinct), Options()))
-        documents = [document for piece in tagged for document in piece.documents]
-        chances = iter(self.tagger.router.probabilities(documents, self._persons))
+        tagged = self.tagger.stream_pieces((Piece(0, t) for t, _ in distinct), self._options)
         found = {
-            text: self._findings(piece, [next(chances) for _ in piece.documents], text[1])
+            text: self._findings(piece, text[1])
             for text, piece in zip(distinct, tagged, strict=True)
         }
         return list(map(found.__getitem__, texts))
 
-    def _findings(self, tagged: TaggedPiece, chances: list[Array], role: Role) -> Findings:
+    def _findings(self, tagged: TaggedPiece, role: Role) -> Findings:
         text, is_heading = tagged.piece.text, role is Role.HEADING
         lookalikes = [Hit(*m.span(), LOOKALIKE, m[0]) for m in PLACEHOLDER.finditer(text)]
         ours = (hit for hit in lookalikes if kind_of(hit.value) in self._kinds)
@@ -82,7 +81,7 @@ class Finder:
                     names.append((_hit(entity), entity.score))
             elif base_class(entity.label) in self._classes:
                 guesses.append(_hit(entity))
-        for document, probabilities in zip(tagged.documents, chances, strict=True):
+        for document, probabilities in zip(tagged.documents, tagged.chances, strict=True):
             lexicon = self.tagger.router.lexicons[document.language]
             for hit, is_likely in _suspects(document, probabilities, lexicon):
                 (guesses if is_likely and not is_heading else doubts).append(hit)

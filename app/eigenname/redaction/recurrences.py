@@ -97,10 +97,12 @@ class Recurrences:
 
     def _part_of(self, folded: str, in_code: bool) -> _Owner | None:
         """A name that begins a compound ("Weberbrief"), or ends a handle ("aweber")."""
+        begins = folded[:_SHORTEST_PART] in self._own.beginnings
+        if not (begins or in_code):
+            return None
         sizes = range(_SHORTEST_PART, min(len(folded), _LONGEST_PART))
         parts = [folded[-size:] for size in sizes] if in_code else []
-        if folded[:_SHORTEST_PART] in self._own.beginnings:
-            parts += [folded[:size] for size in sizes]
+        parts += [folded[:size] for size in sizes] if begins else []
         known = (part for part in parts if part in self._own.owners and self._is_name(part))
         return self._own.owners.get(next(known, ""))
 

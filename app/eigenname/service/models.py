@@ -9,8 +9,9 @@ from eigenname.errors import ModelError
 from eigenname.names.list_file import checked_names
 from eigenname.names.lists import NameList
 from eigenname.network.folder import is_shipped, shipped
-from eigenname.options import AUTO
+from eigenname.options import AUTO, Options
 from eigenname.tagging.tagger import AUTO_MODELS, Tagger
+from eigenname.text.pieces import Piece
 
 
 class Models:
@@ -31,7 +32,7 @@ class Models:
                     raise ModelError(f"Two of the models to serve are called {name!r}.")
                 self.taggers[name] = encoders[key].sibling(name)
         for tagger in encoders.values():  # one more kernel, which no request should wait for
-            tagger.models[0].probabilities([["."]], ())
+            list(tagger.stream_pieces([Piece(0, ".")], Options(watched=frozenset())))
         self.default = AUTO if names[0] == AUTO else next(iter(self.taggers))
         if AUTO in names:
             opened = {name: tagger.models[0] for name, tagger in self.taggers.items()}

@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from eigenname.arrays import Array
+from eigenname.arrays import Array, Floats, Ints
 from eigenname.decoding.bio import bio_labels, with_blanks
 from eigenname.decoding.context import forms_of_address, hints
 from eigenname.entities import Entity, nest
@@ -19,6 +20,11 @@ from eigenname.text.languages import language
 from eigenname.text.tokeniser import never_names
 
 Sentence = Sequence[str]
+
+
+class Reading(NamedTuple):
+    entities: list[list[Entity]]  # of each text
+    chances: list[Array]  # of each document, as in `TaggedPiece`
 
 
 class Model:
@@ -46,8 +52,10 @@ class Model:
         makers = [partial(_of_tokens, tokens) for tokens in sentences]
         return list(self._entities(encoded, outer, [], encoded.token_offsets.tolist(), makers))
 
-    def tag_documents(self, texts: Sequence[Sequence[Document]]) -> list[list[Entity]]:
-        """The entities of each text, which is given as its documents."""
+    def tag_documents(
+        self, texts: Sequence[Sequence[Document]], watched: Collection[str] | None
+    ) -> Reading:
+        """Each text is given as its documents."""
         documents = list(chain.from_iterable(texts))
         encoded = self.network.encode([tokens for each in documents for tokens in each.sentences()])
         words = list(chain.from_iterable(each.tokens.words for each in documents))
@@ -56,30 +64,30 @@ class Model:
         if encoded.positions is not None:
             words = [words[position] for position in encoded.positions]
             text_bounds = encoded.positions.searchsorted(text_bounds).tolist()
-        forbidden = never_names(words)
-        outer = self._spans_in_context(encoded, words, forbidden, text_bounds)
         bounds = [0, *accumulate(len(each.tokens.words) for each in documents)]
+        emissions = self.network.emissions(encoded, self.name)
+        chances = []
+        if watched is not None:  # first, since context changes the emissions
+            chances = np.split(self._chances(encoded, emissions, watched), bounds[1:-1])
+        forbidden = never_names(words)
+        self._decoder.forbid_names(emissions, forbidden)
+        outer = self._spans_in_context(emissions, encoded.word_offsets, words, text_bounds)
         makers = [partial(_of_document, each) for each in documents]
         found = self._entities(encoded, outer, forbidden, bounds, makers)
-        return [[entity for _ in text for entity in next(found)] for text in texts]
+        by_text = [[entity for _ in text for entity in next(found)] for text in texts]
+        return Reading(by_text, chances)
 
-    def probabilities(self, sentences: Sequence[Sentence], classes: Collection[str]) -> Array:
-        """[tokens]: how probable its own sentence makes it that a token is in one of `classes`."""
-        encoded = self.network.encode(sentences)
-        emissions = self.network.emissions(encoded, self.name)
+    def _chances(self, encoded: Encoded, emissions: Floats, classes: Collection[str]) -> Array:
         wanted = [label[2:] in classes for label in self._labels]
-        probabilities = np.zeros(encoded.token_offsets[-1])
+        chances = np.zeros(encoded.token_offsets[-1])
         words = slice(None) if encoded.positions is None else encoded.positions
-        probabilities[words] = self._decoder.marginals(emissions, encoded.word_offsets) @ wanted
-        return probabilities
+        chances[words] = self._decoder.marginals(emissions, encoded.word_offsets) @ wanted
+        return chances
 
     def _spans_in_context(
-        self, encoded: Encoded, words: list[str], forbidden: list[int], text_bounds: list[int]
+        self, emissions: Floats, offsets: Ints, words: list[str], text_bounds: list[int]
     ) -> list[ScoredSpan]:
         decoder, rules = self._decoder, language(self.language)
-        emissions = self.network.emissions(encoded, self.name)
-        decoder.forbid_names(emissions, forbidden)
-        offsets = encoded.word_offsets
         spans, changed = decoder.spans(emissions, offsets), []
         if addresses := forms_of_address(words, spans, rules):
             decoder.forbid_names(emissions, addresses)

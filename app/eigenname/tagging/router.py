@@ -1,19 +1,15 @@
 """Gives each text or sentence of a batch to the models for its language."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
-
-import numpy as np
 
 from eigenname.arrays import Array
 from eigenname.entities import Entity, bio
 from eigenname.names.lists import NameList
 from eigenname.options import Options
-from eigenname.parallel import without_forks
 from eigenname.tagging.model import Sentence
 from eigenname.tagging.naming import Naming
 from eigenname.tagging.stack import Stack
@@ -29,6 +25,9 @@ class TaggedPiece(NamedTuple):
     language: str
     documents: list[Document]
     entities: list[Entity]
+    # For each document, if `Options.watched` is given: how probable its own sentence makes it that
+    # a token is in one of those classes.
+    chances: list[Array]
 
 
 class Router:
@@ -39,38 +38,32 @@ class Router:
         self.lexicons = {model.language: model.lexicon for model in self.models}
         self.naming = Naming(lists, self.lexicons.get("de"))
 
-    def probabilities(self, documents: Sequence[Document], classes: Collection[str]) -> list[Array]:
-        """For each token, how probable its own sentence makes it that it is in one of `classes`."""
-        highest = [np.zeros(len(document.tokens.words)) for document in documents]
-        for model in self.models:
-            if own := [i for i, each in enumerate(documents) if each.language == model.language]:
-                sentences = [tokens for index in own for tokens in documents[index].sentences()]
-                found = without_forks(partial(model.probabilities, sentences))(classes)
-                edges = accumulate((len(highest[index]) for index in own), initial=0)
-                for index, (start, end) in zip(own, pairwise(edges), strict=True):
-                    np.maximum(highest[index], found[start:end], out=highest[index])
-        return highest
-
     def stack_for(self, text: str) -> Stack:
         return self.stacks[identify(text) if self._chooses else LANGUAGES[0]]
 
     def tag_pieces(self, options: Options, pieces: list[Piece]) -> list[TaggedPiece]:
         tagged: list[TaggedPiece] = []
         shares: dict[Stack, dict[int, list[Document]]] = defaultdict(lambda: defaultdict(list))
+        readers: list[tuple[int, Stack]] = []
         for index, piece in enumerate(pieces):
             edited = readable(piece.text)
             found = passages(edited.text)
-            tagged.append(TaggedPiece(piece, language_of(found), [], []))
+            tagged.append(TaggedPiece(piece, language_of(found), [], [], []))
             for start, end, language in found:
                 stack = self.stacks[language]
                 document = Document.of_part(piece, edited, start, end, stack.language)
                 shares[stack][index].append(document)
                 tagged[index].documents.append(document)
+                readers.append((index, stack))
+        chances = {}
         for stack, share in shares.items():
-            by_piece = zip(share, stack.tag_documents(list(share.values())), strict=True)
-            for index, entities in by_piece:
+            reading = stack.tag_documents(list(share.values()), options.watched)
+            chances[stack] = iter(reading.chances)
+            for index, entities in zip(share, reading.entities, strict=True):
                 tagged[index].entities.extend(entities)
-        for _, _, documents, entities in tagged:
+        for index, stack in () if options.watched is None else readers:
+            tagged[index].chances.append(next(chances[stack]))
+        for _, _, documents, entities, _ in tagged:
             if len(documents) > 1:
                 entities.sort(key=attrgetter("start"))
             entities[:] = self.naming.of_piece(documents, entities, options)

@@ -1,13 +1,15 @@
 """Several models that read the same tokens. Where their entities overlap, the earlier wins."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from eigenname.entities import Entity
 from eigenname.names.overlay import overlapping
-from eigenname.tagging.model import Model, Sentence
+from eigenname.tagging.model import Model, Reading, Sentence
 from eigenname.text.document import Document
 
 
@@ -18,8 +20,18 @@ class Stack(NamedTuple):
     def tag_sentences(self, sentences: Sequence[Sentence]) -> list[list[Entity]]:
         return _merged(model.tag_sentences(sentences) for model in self.models)
 
-    def tag_documents(self, texts: Sequence[Sequence[Document]]) -> list[list[Entity]]:
-        return _merged(model.tag_documents(texts) for model in self.models)
+    def tag_documents(
+        self, texts: Sequence[Sequence[Document]], watched: Collection[str] | None
+    ) -> Reading:
+        readings = [
+            model.tag_documents(texts, watched if model.language == self.language else None)
+            for model in self.models
+        ]
+        chances = zip(*filter(None, (reading.chances for reading in readings)), strict=True)
+        return Reading(
+            _merged(reading.entities for reading in readings),
+            [reduce(np.maximum, by_model) for by_model in chances],
+        )
 
 
 def _merged(by_model: Iterable[list[list[Entity]]]) -> list[list[Entity]]:

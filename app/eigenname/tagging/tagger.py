@@ -267,6 +267,7 @@ def _opened(folder: ModelFolder, name: str) -> Model:
     # An unknown word needs every kernel, so they load now: before any fork or request.
     Tagger.of(model, 1).tag_texts(["Eigenname-Aufwärmübung"])
     identify("")
+    model.lexicon.rank("")
     return model
 
 

@@ -1,7 +1,8 @@
 """Cuts text into tokens, and keeps their places. No token spans white space."""
 
 from collections.abc import Sequence
-from itertools import accumulate, compress, count, filterfalse
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -69,6 +70,13 @@ class Tokeniser:
 
 def never_names(words: Sequence[str]) -> list[int]:
     """The indexes of the emoji, web and e-mail addresses, currency signs and stray marks."""
-    unusual = set(filterfalse(str.isalpha, words)) - {".", ","}
-    never = {word for word in unusual if _NEVER_A_NAME.match(word[:_TELLING_CHARACTERS])}
-    return list(compress(count(), map(never.__contains__, words))) if never else []
+    return [
+        index
+        for index, word in enumerate(words)
+        if not word.isalpha() and _is_never_a_name(word[:_TELLING_CHARACTERS])
+    ]
+
+
+@lru_cache(maxsize=1024)  # most are the same few marks and numbers
+def _is_never_a_name(word: str) -> bool:
+    return bool(_NEVER_A_NAME.match(word))

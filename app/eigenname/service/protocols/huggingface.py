@@ -1,11 +1,13 @@
 """Hugging Face's token-classification protocol."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from statistics import fmean
 from typing import Any
 
 from marshmallow import fields, validate
 
+from eigenname.arrays import Array
 from eigenname.entities import Entity
 from eigenname.options import Options
 from eigenname.service.endpoint import Endpoint, Payload
@@ -15,7 +17,6 @@ from eigenname.service.pacing import drained, paced
 from eigenname.service.schemas import Lenient, Strings
 from eigenname.spans import OUTSIDE
 from eigenname.tagging.router import TaggedPiece
-from eigenname.tagging.tagger import Tagger
 from eigenname.text.document import Document
 
 
@@ -52,10 +53,8 @@ def _answer(models: Models, limits: Limits, payload: Payload) -> object:
             if by_token or OUTSIDE not in ignored:
                 found = (
                     item
-                    for each in piece.documents
-                    for item in _of_tokens(
-                        tagger, each, piece.entities, by_token, OUTSIDE not in ignored
-                    )
+                    for each, inside in zip_longest(piece.documents, piece.chances)
+                    for item in _of_tokens(each, piece.entities, inside, by_token)
                 )
             else:
                 found = (_item(e.label, e.score, e.text, e.start, e.end) for e in piece.entities)
@@ -63,17 +62,17 @@ def _answer(models: Models, limits: Limits, payload: Payload) -> object:
                 i for i in found if ignored.isdisjoint([i["entity_group"], i.get("entity")])
             )
 
-    results = (items(pieces) for pieces in tagger.stream_texts(drained(texts), Options()))
+    options = Options(watched=None if OUTSIDE in ignored else frozenset(tagger.classes))
+    results = (items(pieces) for pieces in tagger.stream_texts(drained(texts), options))
     return (item for text in results for item in text) if isinstance(inputs, str) else results
 
 
 def _of_tokens(
-    tagger: Tagger, document: Document, entities: list[Entity], by_token: bool, with_outside: bool
+    document: Document, entities: list[Entity], inside: Array | None, by_token: bool
 ) -> Iterator[Payload]:
-    """The entities and, if wanted, the runs of tokens between them."""
+    """The entities and, given each token's chance to be `inside` one, the runs between them."""
     runs = [(*span, entity.score) for span, entity in document.spans(entities)]
-    if with_outside:
-        (inside,) = tagger.router.probabilities([document], tagger.classes)
+    if inside is not None:
         outside = (1 - inside.clip(0, 1)).round(4).tolist()
         edges = [0, *(edge for run in runs for edge in run[:2]), len(outside)]
         gaps = zip(edges[::2], edges[1::2], strict=True)

@@ -168,7 +168,7 @@ def _of_text(pieces: Iterator[TaggedPiece], in_utf16: bool) -> Payload:
 
     def entities() -> Iterator[Entity]:
         surplus = 0  # of UTF-16 units over code points, in the pieces before
-        for (offset, text), language, _, found in paced(pieces):
+        for (offset, text), language, _, found, _ in paced(pieces):
             languages.append((language, len(text)))
             wide = (
                 [offset + match.start() for match in _TWO_UNITS.finditer(text)] if in_utf16 else []
