@@ -154,6 +154,8 @@ def check_exportable(shape: Architecture) -> None:
     refused = [name for name in _FIXED if getattr(shape, name) != getattr(Architecture(), name)]
     if shape.dimensions % 2:  # vectors are quantised in pairs
         refused.append("dimensions")
+    if shape.sentence_edges:
+        refused.append("sentence_edges")
     if refused:
         options = ", ".join(f"{name} = {getattr(shape, name)!r}" for name in refused)
         raise InputError(

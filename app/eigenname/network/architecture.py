@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 Size = Annotated[int, Meta(gt=0)]
 OptionalSize = Annotated[int, Meta(ge=0)]
@@ -23,8 +23,10 @@ class Architecture(Struct, frozen=True, forbid_unknown_fields=True):
     filters: Size = 64
     character_layers: OptionalSize = 1
     character_cells: Size = 32
+    # Marks the first and the last word in their spelling. Unset, it stays out of `model.json`.
+    sentence_edges: bool | UnsetType = UNSET
     # Sentences
     cell: Literal["standard", "coupled-peephole"] = "standard"
     cells: Size = 160
-    recurrent_dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.0  # of the standard cell
+    recurrent_dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.0
     output: Literal["crf", "softmax"] = "crf"

@@ -22,7 +22,7 @@ def rebuild(folder):
     shape = folder.manifest.architecture
     heads = {name: head.classes for name, head in folder.manifest.heads.items()}
     network = Network(shape, heads, projected=True)
-    encoder = BatchBuilder(vectors_of(folder), heads, shape.window)
+    encoder = BatchBuilder(vectors_of(folder), heads, shape)
     predictor = Predictor(network, encoder)
     restore(network, folder, heads=True)
     return network, encoder, predictor

@@ -45,7 +45,7 @@ def train(recipe: Recipe, data: Data, vectors: Vectors, checkpoints: Path) -> Ru
     parent = Parent(recipe.parent, data.heads) if recipe.parent else None
     shape = parent.folder.manifest.architecture if parent else recipe.network
     network = Network(shape, data.heads, projected=parent is not None)
-    batch_builder = BatchBuilder(vectors, data.heads, shape.window)
+    batch_builder = BatchBuilder(vectors, data.heads, shape)
     trainer = Trainer(network, batch_builder, data, Augmenter(recipe, data.gold, data.silver))
     if parent:
         restore(network, parent.folder, heads=False)

@@ -20,9 +20,10 @@ from eigenname.decoding.bio import bio_labels
 from eigenname.decoding.crf import FORBIDDEN
 from eigenname.network.architecture import Architecture
 from eigenname.network.features import CASINGS, CHARACTERS
+from eigenname.network.vocabulary import NO_ROW
 from eigenname_training.network.backend import Inputs, Tensor
-from eigenname_training.network.cells import CoupledPeepholeCell
 from eigenname_training.network.crf import CRF, Softmax
+from eigenname_training.network.lstm import LSTM, CoupledPeepholeLSTM
 
 
 class Characters(layers.Layer):
@@ -42,6 +43,8 @@ class Characters(layers.Layer):
             layers.Conv1D(shape.filters, width, name=f"convolution_{width}")
             for width in shape.filter_widths
         ]
+        # Before the gate, which is served on bytes, every value must be bounded.
+        self.activation = ops.tanh if shape.mixing == "gate" else ops.relu
         self.lower_layers = [
             layers.Bidirectional(
                 layers.LSTM(shape.character_cells, return_sequences=True), name=f"lower_{depth}"
@@ -61,7 +64,7 @@ class Characters(layers.Layer):
             ends = [self.embedding(spellings[:, 0]), self.embedding(spellings[:, 1])]
             for convolution in self.convolutions:
                 first, last = (ops.max(convolution(end), axis=1) for end in ends)
-                parts.append(ops.tanh(ops.maximum(first, last)))
+                parts.append(self.activation(ops.maximum(first, last)))
             for layer in self.lower_layers:
                 ends = [layer(end) for end in ends]
             parts += [read(end) for read, end in zip(self.directions, ends, strict=False)]
@@ -80,8 +83,7 @@ class Projection(layers.Layer):
             self.outer = layers.Dense(shape.dimensions, use_bias=False, name="outer")
 
     def call(self, vectors: Tensor) -> Tensor:
-        # Unit vectors have tiny components; initialisers expect them to be nearer to 1.
-        vectors = vectors * vectors.shape[1] ** 0.5 / 2
+        vectors = _magnified(vectors)
         projected = self.linear(vectors)
         if self.inner is not None and self.outer is not None:
             projected += self.outer(self.inner(vectors))
@@ -110,10 +112,14 @@ class Words(layers.Layer):
     def call(self, vectors: Tensor, rows: Tensor, spellings: Tensor, casings: Tensor) -> Tensor:
         if self.projection is not None:
             vectors = ops.pad(self.projection(vectors[1:]), [(1, 0), (0, 0)])
-        r, prefix, suffix = (ops.take(vectors, rows[:, part], axis=0) for part in range(3))
+        elif not self.gated:
+            vectors = _magnified(vectors)
+        r = ops.take(vectors, rows[:, 0], axis=0)
         if self.affixes is not None:
-            guessed = self.affixes(ops.concatenate([prefix, suffix], axis=1))
-            r = ops.where(rows[:, :1] > 0, r, guessed)
+            unknown = ops.nonzero(rows[:, 0] == NO_ROW)[0]
+            affixes = ops.take(vectors, ops.take(rows[:, 1:], unknown, axis=0), axis=0)
+            guessed = self.affixes(ops.reshape(affixes, (-1, 2 * vectors.shape[1])))
+            r = ops.scatter_update(r, unknown[:, None], guessed)
         m = self.characters(spellings, casings)
         if not self.gated:
             return ops.concatenate([r, m], axis=1)
@@ -133,8 +139,14 @@ class Network(keras.Model):
     ) -> None:
         super().__init__(name="network")
         self.words = Words(shape, projected=projected)
+        lstm = LSTM if shape.cell == "standard" else CoupledPeepholeLSTM
         self.directions = [
-            _sentence_lstm(shape, name, backwards=name == "backward")
+            lstm(
+                shape.cells,
+                backwards=name == "backward",
+                dropout=shape.recurrent_dropout,
+                name=name,
+            )
             for name in ("forward", "backward")
         ]
         self.word_dropout, self.state_dropout = layers.Dropout(0.5), layers.Dropout(0.5)
@@ -164,7 +176,9 @@ class Network(keras.Model):
 
     def set_dropout(self, rate: float) -> None:
         """Takes effect in functions that are traced afterwards."""
-        self.word_dropout.rate = self.state_dropout.rate = rate
+        self.word_dropout.rate = rate
+        # States are dropped once: where they are fed back, or else on their way out.
+        self.state_dropout.rate = 0.0 if self.directions[0].dropout.rate else rate
 
     def encode(self, inputs: Inputs, training: bool = False) -> tuple[Tensor, Tensor, Tensor]:
         """x [batch, time, dimensions], and each direction's states [batch, time, cells]."""
@@ -173,8 +187,9 @@ class Network(keras.Model):
             inputs["vectors"], inputs["rows"], inputs["spellings"], inputs["casings"]
         )
         x = self.word_dropout(ops.take(words, inputs["tokens"], axis=0), training=training)
-        forward, backward = (read(x, training=training) for read in self.directions)
-        return x, forward, ops.flip(backward, axis=1)
+        steps = ops.swapaxes(x, 0, 1)
+        forward, backward = (read(steps, training=training) for read in self.directions)
+        return x, ops.swapaxes(forward, 0, 1), ops.swapaxes(backward, 0, 1)
 
     def call(self, inputs: Inputs, training: bool = False) -> list[Tensor]:
         """Each head's emissions, [batch, time, labels]."""
@@ -196,8 +211,6 @@ class Network(keras.Model):
         return total
 
 
-def _sentence_lstm(shape: Architecture, name: str, *, backwards: bool) -> layers.Layer:
-    options = {"return_sequences": True, "go_backwards": backwards, "name": name}
-    if shape.cell == "standard":
-        return layers.LSTM(shape.cells, recurrent_dropout=shape.recurrent_dropout, **options)
-    return layers.RNN(CoupledPeepholeCell(shape.cells), **options)
+def _magnified(vectors: Tensor) -> Tensor:
+    """Unit vectors have tiny components; initialisers expect them to be nearer to 1."""
+    return vectors * vectors.shape[1] ** 0.5 / 2
