@@ -1,6 +1,6 @@
 """Entities, as every interface gives them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import msgspec
 
@@ -54,6 +54,13 @@ def nest(
 def both_levels(entities: Iterable[Entity]) -> list[Entity]:
     """Each entity, followed by those inside it."""
     return [each for entity in entities for each in (entity, *entity.nested)]
+
+
+def with_inside(entities: Iterable[Entity]) -> Iterator[tuple[Entity, str | None]]:
+    """Both levels as rows of a table: a nested entity with the text of its outer one."""
+    for outer in entities:
+        yield outer, None
+        yield from ((inner, outer.text) for inner in outer.nested)
 
 
 def shifted(entity: Entity, move: Callable[[int], int]) -> Entity:

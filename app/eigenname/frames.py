@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from eigenname.entities import Entities
+from eigenname.entities import Entities, with_inside
 from eigenname.errors import InputError
 
 _COLUMNS = {
@@ -14,7 +14,7 @@ _COLUMNS = {
     "end": int,
     "score": float,
     "name": str,
-    "inside": str,  # the text of a nested entity's outer one
+    "inside": str,
     "language": str,
 }
 
@@ -43,6 +43,5 @@ def _rows(
     return [
         (row, e.text, e.label, e.start, e.end, e.score, e.name, inside, entities.language)
         for row, entities in enumerate(tag(texts))
-        for outer in entities
-        for e, inside in [(outer, None), *((inner, outer.text) for inner in outer.nested)]
+        for e, inside in with_inside(entities)
     ]

@@ -86,6 +86,17 @@ def test_all_of_a_word_document_is_read_and_deleted_text_is_not(texts):
     ]
 
 
+@pytest.mark.parametrize("tags", ["<div>", "<DIV class=a></span>", "<x-y>\n<br>"])
+def test_a_web_page_that_is_nested_too_deeply_is_refused(reading, tags):
+    found, errors = reading("a.html", (tags * 20_001 + "Ulm").encode())
+    assert (found, "more than 20,000 HTML tags open" in errors) == ([], True)
+
+
+@pytest.mark.parametrize("tags", ["<div></div>", "<p>", "<br>", "<svg><path d='a'/></svg>"])
+def test_a_long_web_page_is_read(texts, tags):
+    assert texts("a.html", (tags * 20_001 + "Ulm").encode()) == ["Ulm"]
+
+
 def test_a_web_page_gives_its_visible_text_in_its_own_encoding(texts):
     page = (
         '<meta charset="windows-1252"><title>Titel</title><script>Ulm</script><!-- Graz -->'

@@ -16,8 +16,10 @@ from hypothesis import strategies as st
 from eigenname import Entity, InputError, Tagger
 from eigenname.entities import bio
 from eigenname.network import cache
+from eigenname.options import Options
 from eigenname.tagging import tagger as tagger_module
 from eigenname.tagging.stack import Stack
+from eigenname.text.pieces import Piece
 from tests.support import LABELS, TEXT, TINY, TOKENS, found, long_text, module
 
 WORDS = "Angela Merkel in der Real Madrid Bank FC köln NATO-Gipfel Zxqvhausen von . , 3.".split()
@@ -89,6 +91,18 @@ def test_results_depend_on_no_batch_order_thread_or_cache(tagger, other, monkeyp
         patch.setattr(tagger_module, "_BATCH_TOKENS", 30)
         assert other.token_entities(sentences[::-1] * 2) == alone[::-1] * 2
     assert tagger.token_entities(sentences * 30) == alone * 30
+
+
+def test_each_document_of_a_text_in_two_languages_gets_its_own_chances():
+    english, german = "We met Ada Lovelace at the station.", "Dort wohnt sie mit Anna Weber."
+    texts = [f"{german}\n\n{english}\n\n{german}", english]
+    options = Options(watched=frozenset(["PER"]))
+    likely = [
+        [word for word, chance in zip(each.tokens.words, chances, strict=True) if chance > 0.5]
+        for piece in Tagger.load().stream_pieces((Piece(0, text) for text in texts), options)
+        for each, chances in zip(piece.documents, piece.chances, strict=True)
+    ]
+    assert likely == [["Anna", "Weber"], ["Ada", "Lovelace"]] * 2
 
 
 def test_threads_may_share_a_tagger(tagger, other):

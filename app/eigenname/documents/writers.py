@@ -11,7 +11,7 @@ import msgspec
 
 from eigenname.delimited import inert
 from eigenname.documents.tagged import Tagged, tag_items
-from eigenname.entities import Entity, bio
+from eigenname.entities import Entity, bio, with_inside
 from eigenname.options import Options
 from eigenname.reading.items import Item, Place, Record, TextPiece, TokenRecord
 from eigenname.spans import to_bio
@@ -102,11 +102,10 @@ class Csv(Writer):
         return csv_lines(
             [
                 *(place.file, line, each.start, each.end, each.label, each.text, each.score),
-                *("" if each is outer else outer.text, language, each.name),
+                *(inside, language, each.name),
                 *_within_file(place, each).values(),
             ]
-            for outer in entities
-            for each in (outer, *outer.nested)
+            for each, inside in with_inside(entities)
         )
 
     def written(self, rendered: Iterable[str]) -> Iterable[str]:
