@@ -1,3 +1,4 @@
+import time
 from random import Random
 
 import pytest
@@ -72,10 +73,9 @@ def test_templates_give_labelled_lines_that_follow_the_seed(language):
     spans = [Span(4, 5, "LOC"), Span(5, 6, "ORG")]
     source = Example("the table der Tisch Ulm BMW".split(), (spans,) * len(recipe.head_names()))
     composer = Composer(recipe, [source])
-    first, again = (
-        [line for seed in range(300) for line in composer.lines(Random(seed))] for _ in range(2)
-    )
-    assert first == again
+    first = [line for seed in range(300) for line in composer.lines(Random(seed))]
+    time.sleep(1)  # composed dates and times must not move with the clock
+    assert first == [line for seed in range(300) for line in composer.lines(Random(seed))]
     assert not {"{", "[", "|"} & {token for line in first for token in line.tokens}
     assert {span.label for line in first for span in line.spans[0]} == {"PER", "LOC", "ORG"}
 

@@ -7,6 +7,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from functools import reduce
 from importlib.resources import files
 from random import Random
@@ -98,6 +99,9 @@ class Composer:
                 return random.choice([noun, noun.lower()]) + self._words("number", random)
             case "number":
                 return str(random.randint(1, 10 ** random.randint(1, 2)))
+            case "date" | "time":  # Faker's would end at the present, and so move with the clock
+                moment = datetime(1970, 1, 1) + timedelta(seconds=random.getrandbits(31))
+                return str(getattr(moment, slot)())
             case "first" | "last":
                 return str(getattr(anywhere, f"{slot}_name")())
             case _:
