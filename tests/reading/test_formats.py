@@ -87,8 +87,9 @@ def test_all_of_a_word_document_is_read_and_deleted_text_is_not(texts):
 
 
 @pytest.mark.parametrize("tags", ["<div>", "<DIV class=a></span>", "<x-y>\n<br>"])
-def test_a_web_page_that_is_nested_too_deeply_is_refused(reading, tags):
-    found, errors = reading("a.html", (tags * 20_001 + "Ulm").encode())
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_web_page_that_is_nested_too_deeply_is_refused(reading, tags, encoding):
+    found, errors = reading("a.html", (tags * 20_001 + "Ulm").encode(encoding))
     assert (found, "more than 20,000 HTML tags open" in errors) == ([], True)
 
 

@@ -39,6 +39,7 @@ class Vocabulary:
         return cls(keys | (first % len(words) + 1).astype(np.uint64))
 
     def exact_row(self, word: str) -> int:
+        """For one word, this is over ten times as fast as `exact_rows`."""
         return _find_word(self.entries, self._buckets, word.encode(errors="surrogatepass"))
 
     def exact_rows(self, tokens: Sequence[str]) -> Ints:

@@ -41,8 +41,10 @@ def visible_text(file: File, content: bytes, encoding: str) -> str:
 
 
 def _check_depth(file: File, content: bytes) -> None:
+    if content.count(b"<") <= _DEEPEST:
+        return
     still_open, depth = Counter[bytes](), 0
-    for tag in _TAG.finditer(content.lower()) if content.count(b"<") > _DEEPEST else ():
+    for tag in _TAG.finditer(content.lower().replace(b"\0", b"")):  # so that UTF-16's tags show
         is_end, name = tag.groups()
         if still_open[name] if is_end else not _NEEDS_NO_END.fullmatch(name):
             change = -1 if is_end else 1
