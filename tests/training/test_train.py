@@ -15,7 +15,7 @@ from eigenname_training.data.vectors import load_vectors
 from eigenname_training.loop import trainer
 from eigenname_training.loop.checkpoint import Checkpoint
 from eigenname_training.loop.run import train
-from eigenname_training.recipe import Augmentation, read_recipe
+from eigenname_training.recipe import Augmentation, HardRecipe, read_recipe
 from tests.support import eigenname, found, toy_sentences, write_columns
 
 
@@ -169,13 +169,16 @@ def test_a_recipe_that_cannot_give_a_model_is_refused_by_name(toy, tmp_path, old
     assert message in eigenname(*command(tmp_path, tmp_path / "m"), status=1).stderr
 
 
-def test_a_stage_weighs_each_silver_file(toy, tmp_path):
-    def tokens(silver):
-        stage = replace(recipe.stages[0], epochs=1, silver=silver, augmentation=Augmentation())
-        run = train(replace(recipe, stages=[stage]), data, load_vectors(recipe.vectors), tmp_path)
-        return run.stages[0][0].tokens
+def test_a_stage_weighs_each_silver_file_and_the_hard_sentences(toy, tmp_path):
+    def tokens(**passes):
+        stage = replace(recipe.stages[0], epochs=1, augmentation=Augmentation(), **passes)
+        hard = HardRecipe("", ["toy"]) if stage.hard else None
+        changed = replace(recipe, stages=[stage], hard=hard)
+        return train(changed, data, load_vectors(recipe.vectors), tmp_path).stages[0][0].tokens
 
     recipe = read_recipe(toy / "recipe.toml")
     data = load_data(recipe, toy)
     gold, silver = (sum(len(each.tokens) for each in part) for part in (data.gold, data.silver))
-    assert (tokens({}), tokens({"silver.jsonl": 2})) == (gold, gold + 2 * silver)
+    data.hard = data.gold[:1]
+    assert tokens(silver={"silver.jsonl": 2}) == gold + 2 * silver
+    assert tokens(silver={}, hard=3) == gold + 3 * len(data.hard[0].tokens)

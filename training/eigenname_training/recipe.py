@@ -47,12 +47,20 @@ class SilverRecipe(Table, frozen=True):
     hold_out: int = 2000  # sentences from the start of each file
 
 
+class HardRecipe(Table, frozen=True):
+    """The model-labelled sentences of `data/hard_sentences.py`."""
+
+    texts: str  # the folder of the documents in which they stand
+    heads: list[str]  # that they teach. Their classes are GermEval's, before `rename`.
+    terms: str = ""
+
+
 class Augmentation(Table, frozen=True):
     """Shares of sentences, except for `unknown`."""
 
     caseless: Share = 0.0  # put in one letter case
     miscased: Share = 0.0  # one entity in capitals, or capitals only at the start
-    replaced: Share = 0.0  # gold only: one entity exchanged for a silver one of its class
+    replaced: Share = 0.0  # not of silver: one entity exchanged for a silver one of its class
     fragments: Share = 0.0  # give a further example of one to four of their tokens
     composed: Share = 0.0  # are followed by lines that are composed from templates
     unknown: Share = 0.0  # of rarer words: lose their vector, as if they were unknown
@@ -66,6 +74,7 @@ class Stage(Table, frozen=True, kw_only=True):
     # Of the sentences in which a fine-tuned model rehearses the classes that its parent has too.
     rehearsal: Share = 0.1
     gold: int = 1  # passes over the gold data each epoch
+    hard: int = 0  # and over the hard sentences
     optimizer: Literal["muon", "adamw", "nadam"] = "muon"
     learning_rate: float
     schedule: Literal["linear", "constant"] = "linear"
@@ -83,15 +92,17 @@ class Stage(Table, frozen=True, kw_only=True):
 
 
 class Sources(Table, frozen=True, kw_only=True):
-    """The gold data, and the heads that it teaches."""
+    """The labelled data that teachers learn from too, and the heads that it teaches."""
 
     language: str
     encoding: str = DEFAULT_ENCODING
     heads: dict[str, HeadRecipe] = field(default_factory=dict)
     corpora: Annotated[list[CorpusRecipe], Meta(min_length=1)]
+    hard: HardRecipe | None = None
 
     def __post_init__(self) -> None:
         named = {*self.heads, *(head.nested for head in self.heads.values() if head.nested)}
+        named.update(self.hard.heads if self.hard else ())
         if untaught := named - set(self.head_names()):
             raise ValueError(f"No corpus has a column for {', '.join(sorted(untaught))}")
         for name, head in self.heads.items():
@@ -127,6 +138,8 @@ class Recipe(Sources, frozen=True, kw_only=True):
         named = {name for s in self.stages if isinstance(s.silver, dict) for name in s.silver}
         if unlisted := named - set(self.silver.files if self.silver else ()):
             raise ValueError(f"{', '.join(sorted(unlisted))} is not among the silver `files`")
+        if any(stage.hard for stage in self.stages) != (self.hard is not None):
+            raise ValueError("`[hard]` and a stage's `hard` passes need each other")
 
 
 def read_recipe(path: Path) -> Recipe:
@@ -134,7 +147,7 @@ def read_recipe(path: Path) -> Recipe:
 
 
 def read_teacher_recipe(path: Path) -> TeacherRecipe:
-    """A model's recipe, which has stages, will do too. A teacher takes its gold data."""
+    """A model's recipe, which has stages, will do too. A teacher ignores its silver data."""
     if "stages" not in read_toml(path, dict):
         return read_toml(path, TeacherRecipe)
     recipe = read_recipe(path)

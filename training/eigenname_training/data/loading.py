@@ -15,6 +15,7 @@ from eigenname.spans import Span, renamed
 from eigenname.text.sentences import Segmenter
 from eigenname_training.data.conventions import retokenised, trimmed
 from eigenname_training.data.examples import Example
+from eigenname_training.data.hard_sentences import read_hard_sentences
 from eigenname_training.data.rehearsal import Parent
 from eigenname_training.recipe import CorpusRecipe, Recipe, Sources
 
@@ -33,6 +34,8 @@ class Data:
     heads: dict[str, list[str]] = field(default_factory=dict)  # each head's classes
     gold: list[Example] = field(default_factory=list)
     dev_by_corpus: ByCorpus = field(default_factory=dict)
+    hard: list[Example] = field(default_factory=list)
+    held_out_hard: list[Example] = field(default_factory=list)
     silver_files: dict[str, list[Example]] = field(default_factory=dict)
     held_out_silver: list[Example] = field(default_factory=list)
     rehearsal: list[Example] = field(default_factory=list)
@@ -65,13 +68,15 @@ def load_data(recipe: Sources, root: Path, report: Report = _ignore) -> Data:
             dev = read_examples(recipe, corpus, root / corpus.dev, report)
         data.gold += train
         data.dev_by_corpus.setdefault(corpus.name, []).extend(dev)
+    if recipe.hard:
+        data.hard, data.held_out_hard = read_hard_sentences(recipe, recipe.hard, root)
     if isinstance(recipe, Recipe) and recipe.silver:
         for name in recipe.silver.files:
             examples = list(read_silver(root / name, recipe.head_names()))
             data.held_out_silver += examples[: recipe.silver.hold_out]
             data.silver_files[name] = examples[recipe.silver.hold_out :]
     for index, name in enumerate(recipe.head_names()):
-        spans = (e.spans[index] or () for part in (data.gold, data.silver) for e in part)
+        spans = (e.spans[index] or () for part in (data.gold, data.hard, data.silver) for e in part)
         data.heads[name] = sorted({span.label for sentence in spans for span in sentence})
         if not data.heads[name]:
             raise InputError(f"The training sentences hold no entity for {name} to learn from.")

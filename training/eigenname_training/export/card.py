@@ -130,7 +130,11 @@ def _scores_by_corpus(run: Run, tagger: Tagger, splits: Mapping[str, ByCorpus]) 
             [corpus.name, name, *(s[name].f1 if s else None for s in found)]
             for name in corpus.columns
         ]
-    if len(run.recipe.corpora) > 1:
+    if run.recipe.hard:
+        held_out = scores(run.data.held_out_hard)
+        corpus_name = "Held-out hard sentences (model-labelled)"
+        rows += [[corpus_name, name, held_out[name].f1] for name in run.recipe.hard.heads]
+    if len({row[0] for row in rows}) > 1:
         yield "### By corpus"
         yield _table(rows, ["Corpus", "Model", *(f"Served, {split}" for split in splits)])
 
@@ -199,6 +203,9 @@ def _kept_classes(run: Run, tagger: Tagger, dev: Mapping[str, Evaluation]) -> It
 def _data(run: Run) -> Iterator[str]:
     recipe = run.recipe
     rows = [[corpus.name, corpus.terms or "Not stated"] for corpus in recipe.corpora]
+    if recipe.hard:
+        name = f"{len(run.data.hard):,} hard sentences: model-labelled, checked by no person"
+        rows.append([name, " ".join(recipe.hard.terms.split()) or "Not stated"])
     if recipe.silver:
         name = f"{len(run.data.silver):,} silver sentences: model-labelled, checked by no person"
         rows.append([name, " ".join(recipe.silver.terms.split()) or "Not stated"])

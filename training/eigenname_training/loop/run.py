@@ -57,9 +57,10 @@ def train(recipe: Recipe, data: Data, vectors: Vectors, checkpoints: Path) -> Ru
     for example in chain(data.gold, data.dev, data.silver, data.rehearsal):
         lineage.update(msgspec.json.encode(example))
     lineage.update(vectors.fingerprint().encode())
+    lineage.update(msgspec.json.encode([(v.name, tuple(v.shape)) for v in network.variables]))
     stages = []
     for number, stage in enumerate(recipe.stages, 1):
-        lineage.update(msgspec.json.encode(stage))
+        lineage.update(msgspec.json.encode([stage, data.hard if stage.hard else None]))
         file = checkpoints / f"stage-{number}-{lineage.hexdigest()[:12]}.npz"
         stages.append(trainer.run(stage, seed=f"{recipe.seed}/{number}", checkpoint_file=file))
     return Run(recipe, data, vectors, shape, network, trainer.predictor, stages)

@@ -69,7 +69,7 @@ class Trainer:
     def _draw_examples(self, stage: Stage, random: Random) -> list[Example]:
         examples = [
             self._augmenter.with_other_names(example, stage.augmentation, random)
-            for example in self.data.gold * stage.gold
+            for example in self.data.gold * stage.gold + self.data.hard * stage.hard
         ]
         for file, sentences in self.data.silver_files.items():
             passes = stage.passes_over(file)

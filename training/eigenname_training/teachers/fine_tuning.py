@@ -1,4 +1,4 @@
-"""Fine-tunes a teacher on gold data, and resumes a run that was interrupted."""
+"""Fine-tunes a teacher on labelled data, and resumes a run that was interrupted."""
 
 import hashlib
 import time
@@ -70,21 +70,21 @@ def fine_tune(
     data = load_data(recipe, root)
     torch.manual_seed(schedule.seed)
     teacher = Teacher.untrained(transformer, recipe.language, data.heads)
-    gold, dev = (_usable(teacher, part, schedule) for part in (data.gold, data.dev))
+    train, dev = (_usable(teacher, part, schedule) for part in (data.gold + data.hard, data.dev))
     # Most subwords never occur in the gold data, so those that do should not drift from them.
     teacher.model.get_input_embeddings().requires_grad_(False)
     optimizer = torch.optim.AdamW(teacher.model.parameters(), weight_decay=0.01, fused=True)
     # Named for all that leads to it, so that a changed run never resumes from a stale one.
     lineage = hashlib.sha256(
-        msgspec.json.encode([transformer, schedule, gold, recipe.augmentation])
+        msgspec.json.encode([transformer, schedule, train, recipe.augmentation])
     )
     path = out.resolve().with_name(f".{out.resolve().name}-{lineage.hexdigest()[:12]}.checkpoint")
     checkpoint = _Checkpoint(path, teacher.model, optimizer)
     first_epoch, first_batch = checkpoint.restore()
-    augmenter = Augmenter(recipe, gold, silver=[])
+    augmenter = Augmenter(recipe, train, silver=[])
     for epoch in range(first_epoch, schedule.epochs):
         random = Random(f"{schedule.seed}/{epoch}")
-        examples = list(augmenter.varied(gold, recipe.augmentation, random))
+        examples = list(augmenter.varied(train, recipe.augmentation, random))
         rate = _train_epoch(teacher, examples, schedule, checkpoint, random, epoch, first_batch)
         scores = score_heads(dev, ensemble_spans([teacher], [[e.tokens for e in dev]]))
         heads = ", ".join(f"{name} {score.f1:.2f}" for name, score in scores.items())

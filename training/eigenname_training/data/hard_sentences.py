@@ -1,0 +1,78 @@
+"""Reads everyday sentences that earlier models were unsure of, with a language model's labels.
+
+Not all of their text may be passed on. So `hard_labels/LANGUAGE.jsonl` holds only where each
+sentence stands in a folder of texts, and where its entities stand in the sentence.
+"""
+
+import re
+import zlib
+from collections.abc import Iterator
+from importlib.resources import files
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from eigenname.errors import InputError
+from eigenname.files import open_text
+from eigenname.spans import Span, renamed
+from eigenname.text.sentences import Segmenter
+from eigenname_training.data.examples import Example
+from eigenname_training.recipe import HardRecipe, Sources
+
+_HELD_OUT_DOCUMENTS = 10  # one in so many
+
+
+class _Sentence(NamedTuple):
+    file: str  # JSON Lines, with a document's `text` in each line
+    line: int
+    start: int
+    end: int
+    checksum: int  # CRC-32 of the sentence, with a space for each white space character
+    spans: list[Span]
+
+
+class _Document(msgspec.Struct):
+    text: str
+
+
+def read_hard_sentences(
+    recipe: Sources, hard: HardRecipe, root: Path
+) -> tuple[list[Example], list[Example]]:
+    """Those to train on, and those of the documents that are held out."""
+    labels = files(__package__).joinpath(f"hard_labels/{recipe.language}.jsonl")
+    if not labels.is_file():
+        raise InputError(f"There are no `hard` sentences for the language {recipe.language}.")
+    sentences = msgspec.json.Decoder(_Sentence).decode_lines(labels.read_bytes())
+    tokeniser = Segmenter.of(recipe.language).tokeniser
+    train: list[Example] = []
+    held_out: list[Example] = []
+    for sentence, text in _with_texts(sentences, root / hard.texts):
+        words, starts, ends = tokeniser.tokenise(text)
+        spans = [Span(starts.index(a), ends.index(b) + 1, label) for a, b, label in sentence.spans]
+        heads = tuple(
+            renamed(spans, recipe.head(name).rename) if name in hard.heads else None
+            for name in recipe.head_names()
+        )
+        (train if sentence.line % _HELD_OUT_DOCUMENTS else held_out).append(Example(words, heads))
+    return train, held_out
+
+
+def _with_texts(sentences: list[_Sentence], folder: Path) -> Iterator[tuple[_Sentence, str]]:
+    for name, group in groupby(sentences, attrgetter("file")):
+        with open_text(str(folder / name)) as file:
+            lines = dict(enumerate(file, 1))
+        for sentence in group:
+            try:
+                document = msgspec.json.decode(lines.get(sentence.line, ""), type=_Document).text
+            except msgspec.DecodeError:
+                document = ""
+            text = re.sub(r"\s", " ", document[sentence.start : sentence.end])
+            if zlib.crc32(text.encode()) != sentence.checksum:
+                raise InputError(
+                    f"{folder / name}:{sentence.line} is not the text that was labelled. "
+                    "Take `[hard]` out of the recipe to train without it."
+                )
+            yield sentence, text
