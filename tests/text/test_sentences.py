@@ -11,6 +11,8 @@ from eigenname.text.sentences import Segmenter
         ("de", "Der CDU-Chef kam (zu spät).", "Der CDU-Chef kam ( zu spät ) ."),
         ("de", "Am 3. Mai 1945. Dann nicht.", "Am 3. Mai 1945 . | Dann nicht ."),
         ("de", "Dr. J. Weber, z.B. in St. Gallen.", "Dr. J. Weber , z.B. in St. Gallen ."),
+        ("de", "Art. 5, Rn. 7. Eine Art. Max. Ja.", "Art. 5 , Rn. 7. | Eine Art . | Max . | Ja ."),
+        ("de", "Die Warner Bros. GmbH", "Die Warner Bros. GmbH"),
         ("de", "Er wurde 3. Der Rest fiel aus.", "Er wurde 3. | Der Rest fiel aus ."),
         ("de", "Für Schalke 04. Otto lachte.", "Für Schalke 04 . | Otto lachte ."),
         ("de", "Es stand 2:1. Otto lachte.", "Es stand 2:1 . | Otto lachte ."),

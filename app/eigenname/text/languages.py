@@ -21,12 +21,13 @@ def _words(text: str) -> frozenset[str]:
 
 GERMAN = Language(
     abbreviations=_words("""
-        abb abs abt allg anm apr aufl aug bd bes betr bez bgbl bhf bsp bspw bzgl bzw ca chr co corp
-        dez dgl dipl dr dt ebd ehem eigtl einschl engl etc ev evtl exkl fa feb febr ff fr frl
-        frz geb gebr gegr gest ggf ggü griech hbf hl hr hrn hrsg inc ing inkl insb insg ital jh jhd
-        jr jun kath kfm kl lat lfd lt ltd med mill min mio mr mrd mrs ms mwst nat nov nr okt
-        pkt prof rd rer röm russ sen sep sept sog st std str stv tel theol tsd usf usw verf vgl vs
-        zb zit zt zzgl
+        abb abl abs abt allg anl anm apr aufl aug az bd bes beschl betr bez bgbl bhf bl bros bsp
+        bspw buchst bzgl bzw ca chr co corp dez dgl dipl dr dt ebd ehem eigtl einschl engl etc ev
+        evtl exkl fa feb febr ff fr frl frz gbl geb gebr gegr gem gest ggf ggü griech hausnr hbf hl
+        hr hrn hrsg inc incl ing inh inkl insb insg ital jh jhd jr jun kath kfm kl lat lfd lt ltd
+        med mill min mind mio mr mrd mrs ms mwst nat nov nr nrn okt pkt prof rd rdn rdnr rer rn russ
+        röm sen sep sept sog st std str stv tel theol tsd tz urt usf usw verf vergl vgl vs wg zb
+        ziff zit zt zw zzgl
     """),
     starters=_words("""
         Aber Allerdings Als Am An Auch Auf Aus Außerdem Bei Beim Bereits Bis Da Dabei Daher Damit
@@ -34,8 +35,8 @@ GERMAN = Language(
         Ein Eine Er Es Für Heute Hier Ich Ihr Ihre Im In Jetzt Man Mit Nach Nun Schon Sein Seine
         Seit Sie So Später Um Und Unter Vom Von Vor Was Wenn Wer Wie Wir Während Zu Zudem Zum Zur
     """),
-    # Ordinals, days with their month, rulers' numbers and streets.
-    dotted=r"[1-9]\d{0,2}|\d\d?\.\d\d?|[IVX]{2,5}|[\w-]{1,40}[Ss]tr",
+    # Ordinals, days with their month, rulers' numbers, streets, and two that are also words.
+    dotted=r"[1-9]\d{0,2}|\d\d?\.\d\d?|[IVX]{2,5}|[\w-]{1,40}[Ss]tr|max|Art(?=\.\s\d)",
     not_before_persons=_words("""
         am aus beim das dem den der des die diese diesem diesen dieser ein eine einem einen einer
         eines im in ins kein keine mein meine sein seine unser unsere vom zum zur

@@ -6,6 +6,7 @@ sentence stands in a folder of texts, and where its entities stand in the senten
 
 import re
 import zlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from importlib.resources import files
 from itertools import groupby
@@ -51,7 +52,10 @@ def read_hard_sentences(
     held_out: list[Example] = []
     for sentence, text in _with_texts(sentences, root / hard.texts):
         words, starts, ends = tokeniser.tokenise(text)
-        spans = [Span(starts.index(a), ends.index(b) + 1, label) for a, b, label in sentence.spans]
+        spans = [
+            Span(bisect_right(ends, start), bisect_left(starts, end), label)
+            for start, end, label in sentence.spans
+        ]
         heads = tuple(
             renamed(spans, recipe.head(name).rename) if name in hard.heads else None
             for name in recipe.head_names()
