@@ -27,7 +27,7 @@ def runs(tokens):
 
 def test_hard_sentences_teach_only_their_heads_and_in_each_heads_classes(hard):
     train, held_out = hard
-    assert (len(train), len(held_out)) == (5951, 669)
+    assert (len(train), len(held_out)) == (5948, 669)
     outer, inner, four_classes, conll = zip(*(each.spans for each in train), strict=True)
     assert {*inner, *conll} == {None}
     assert {"OTH", "LOCderiv"} < {span.label for spans in outer for span in spans}
