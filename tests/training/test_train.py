@@ -44,6 +44,16 @@ def test_a_model_comes_with_its_card_and_curve(model):
     assert (model / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_card_credits_the_hard_sentences_and_scores_those_held_out(toy, corpora, tmp_path):
+    recipe = (toy / "recipe.toml").read_text().replace("epochs = 6", "epochs = 1\nhard = 1")
+    hard = f'[hard]\ntexts = "{corpora.parent}/text"\nheads = ["toy"]\nterms = "From the web."'
+    (tmp_path / "recipe.toml").write_text(recipe.replace("tokens = 100", "tokens = 2000") + hard)
+    eigenname("train", tmp_path / "recipe.toml", "--data", toy, "--out", tmp_path / "m", "--test")
+    card = (tmp_path / "m/README.md").read_text("utf-8")
+    assert re.search(r"5,948 hard sentences: model-labelled.*\| From the web\.", card)
+    assert re.search(r"Held-out hard sentences.*\| toy +\| +\d+\.\d\d \| +\|", card)
+
+
 def test_a_killed_run_leaves_no_model_and_resumes_to_the_same_one(toy, model, tmp_path):
     out, checkpoints = tmp_path / "toy", tmp_path / "checkpoints"
     arguments = command(toy, out, "--checkpoints", checkpoints)
