@@ -1,4 +1,4 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim-trixie AS build
 RUN python3 -m venv /opt/eigenname
 WORKDIR /source
 COPY requirements.txt .
@@ -8,9 +8,9 @@ COPY app app
 COPY training training
 COPY models models
 RUN /opt/eigenname/bin/pip install --no-cache-dir --no-deps . \
- && /opt/eigenname/bin/pip uninstall --yes pip setuptools
+ && /opt/eigenname/bin/pip uninstall --yes pip
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 COPY --from=build /opt/eigenname /opt/eigenname
 RUN useradd --uid 10001 eigenname && install -d -m 1777 /var/cache/eigenname
 ENV PATH=/opt/eigenname/bin:$PATH NUMBA_CACHE_DIR=/var/cache/eigenname EIGENNAME_HOST=0.0.0.0

@@ -1,5 +1,6 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
+INSTALL ?= $(BIN)/pip install --quiet
 
 .PHONY: serve test lint
 
@@ -21,14 +22,13 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/serving: pyproject.toml requirements.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet -r requirements.txt -e .
+	$(INSTALL) -r requirements.txt -e .
 	touch $@
 
 .venv/test: .venv/serving
-	@$(BIN)/python deploy/check_platform.py train
-	$(BIN)/pip install --quiet -r requirements.txt -e '.[test]'
+	$(INSTALL) -r requirements.txt -e '.[test]'
 	touch $@
 
 .venv/lint: .venv/test
-	$(BIN)/pip install --quiet -r requirements.txt -e '.[lint,spark,teachers]'
+	$(INSTALL) -r requirements.txt -e '.[lint,spark,teachers]'
 	touch $@

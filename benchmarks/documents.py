@@ -109,7 +109,7 @@ def main(data: Path, test: bool, others: tuple[str, ...]) -> None:
     headers = ["Documents", "F1", "At 72 columns", "At 35", "Calibration error"]
     click.echo(tabulate(rows, headers, "github", ["", ".1f", ".1f", ".1f", ".3f"]))
     cases = _records(data / "cases/everyday.jsonl")
-    right = sum(map(holds, cases, tagger.tag_texts(case["text"] for case in cases)))
+    right = sum(map(holds, cases, tagger.tag_texts(case["text"] for case in cases), strict=True))
     click.echo(f"Everyday cases that hold: {right} of {len(cases)}")
     for language, names in _SENTENCES.items():
         for name in (each.format(split) for each in names):

@@ -8,14 +8,12 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from statistics import median
-from typing import Any, TypeVar
-
-_Result = TypeVar("_Result")
+from typing import Any
 
 SPACY_BATCH_SIZES = (64, 256, 1024)
 
 
-def fresh(probe: Callable[..., _Result], *arguments: Any) -> _Result:
+def fresh[Result](probe: Callable[..., Result], *arguments: Any) -> Result:
     one_core = partial(os.sched_setaffinity, 0, [max(os.sched_getaffinity(0))])
     with ProcessPoolExecutor(1, get_context("spawn"), one_core) as pool:
         return pool.submit(probe, *arguments).result()

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +22,7 @@ EIGENNAME = [sys.executable, "-m", "eigenname"]
 @dataclass
 class Service:
     port: int
-    process: "subprocess.Popen[bytes]"
+    process: subprocess.Popen[bytes]
     log: Path
 
     @property
@@ -65,7 +65,7 @@ def wait_until(condition: Callable[[], object], seconds: float = 180) -> None:
 @contextmanager
 def running(
     *options: str, env: Mapping[str, str] | None = None, command: list[str] = EIGENNAME
-) -> Iterator[Service]:
+) -> Generator[Service]:
     port = free_port()
     with tempfile.NamedTemporaryFile(suffix=".log") as log:
         process = subprocess.Popen(

@@ -82,7 +82,7 @@ def client(service: Service, work: list[Case], deadline: float, seed: int) -> Co
         case = random.choice(work)
         try:
             reply = session.post(service.url + case.route, case.body, timeout=60)
-        except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
+        except requests.ConnectionError, requests.exceptions.ChunkedEncodingError:
             outcomes["dropped"] += 1
             continue
         is_right = reply.status_code == case.status and (

@@ -62,10 +62,8 @@ def main(target, *options):
     import atheris
 
     # Numba cannot compile instrumented functions, so the kernels are imported first.
-    import eigenname.service.limits
 
     with atheris.instrument_imports(include=["eigenname", "marshmallow"]):
-        import eigenname.corpora.corpus
         import eigenname.service.application  # noqa: F401
 
     def one(data):

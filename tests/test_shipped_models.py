@@ -98,7 +98,7 @@ def test_awkward_texts(auto, case):
 def test_most_everyday_texts_come_out_right(auto):
     everyday = cases("everyday.jsonl")
     results = auto.tag_texts(case["text"] for case in everyday)
-    assert sum(map(holds, everyday, results)) / len(everyday) > 0.92
+    assert sum(map(holds, everyday, results, strict=True)) / len(everyday) > 0.92
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 has the saturating product")

@@ -18,7 +18,7 @@ jobs:
           - { architecture: arm64, runner: ubuntu-24.04-arm }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Build and start
         run: docker compose up --build --detach --wait
       - name: Try

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -13,18 +13,17 @@ Ints = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
 Array = NDArray[Any]
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Without reassociation and reciprocals, a loop's vector body and scalar tail round alike.
 _EXACT_FASTMATH = {"nnan", "ninf", "nsz", "contract"}
 
 
-def kernel(function: _Function) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile with Numba, once per installation and kind of CPU."""
     compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath=_EXACT_FASTMATH)
     with suppress(RuntimeError):  # no cache folder can be written, so each start compiles
         compiled.enable_caching()
-    return cast(_Function, compiled)
+    return cast(Function, compiled)
 
 
 def offsets_of(items: Sequence[Sized]) -> Ints:

@@ -1,16 +1,13 @@
 """Groups inputs by size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-_Item = TypeVar("_Item")
 
 
-def batched(
-    items: Iterable[_Item], size: Callable[[_Item], float], limit: float
-) -> Iterator[list[_Item]]:
+def batched[Item](
+    items: Iterable[Item], size: Callable[[Item], float], limit: float
+) -> Iterator[list[Item]]:
     """Consecutive items whose sizes sum to at most `limit`. A larger item stands alone."""
-    batch: list[_Item] = []
+    batch: list[Item] = []
     total = 0.0
     for item in items:
         cost = size(item) or 1

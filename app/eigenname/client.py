@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 import requests
@@ -18,8 +18,6 @@ from eigenname.names.list_file import Names, checked_names
 from eigenname.options import TOKENS_A_LIST, Options
 from eigenname.text.pieces import Piece, pieces_of
 from eigenname.text.sentences import Segmenter
-
-_Item = TypeVar("_Item")
 
 _BYTES_AT_ONCE = 1 << 21  # far below the default limits: a retry then repeats little
 _ENVELOPE_BYTES = 500
@@ -108,7 +106,7 @@ class Client:
             return len(text)
         return max(len(Segmenter.of(code).tokeniser.tokenise(text).words) for code in ("de", "en"))
 
-    def _share(self, item: _Item, tokens: Callable[[_Item], int]) -> float:
+    def _share[Item](self, item: Item, tokens: Callable[[Item], int]) -> float:
         """How much of one request an item takes, by whichever limit is nearer."""
         limits = self._server["limits"]
         room = max(min(limits["max_body"] - self._envelope_bytes, _BYTES_AT_ONCE), 1)
@@ -130,8 +128,8 @@ class Client:
                 return
         yield piece
 
-    def _results(
-        self, key: str, items: Sequence[_Item], tokens: Callable[[_Item], int], options: Options
+    def _results[Item](
+        self, key: str, items: Sequence[Item], tokens: Callable[[Item], int], options: Options
     ) -> Iterator[Any]:
         labels = None if options.labels is None else sorted(options.labels)
         asked = {

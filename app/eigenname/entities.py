@@ -15,7 +15,7 @@ class Entity(msgspec.Struct):
     start: int
     end: int
     score: float  # the CRF's probability for this whole span with this label
-    nested: "list[Entity]" = []
+    nested: list[Entity] = []
     name: str = ""  # the fullest form of this name in its text
 
 

@@ -1,7 +1,7 @@
 """Errors whose messages are written for users."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 
 
@@ -26,7 +26,7 @@ class ServiceError(EigennameError):
 
 
 @contextmanager
-def needing(extra: str, subject: str = "This") -> Iterator[None]:
+def needing(extra: str, subject: str = "This") -> Generator[None]:
     """Around the imports of a feature that is behind an extra."""
     try:
         yield

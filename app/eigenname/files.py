@@ -4,7 +4,7 @@ import gzip
 import lzma
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from io import BufferedReader, TextIOWrapper
 from pathlib import PurePath
@@ -31,7 +31,7 @@ def suffix_of(name: str) -> str:
 @contextmanager
 def open_text(
     path: str, encoding: str = DEFAULT_ENCODING, *, newline: str | None = None
-) -> Iterator[TextIO]:
+) -> Generator[TextIO]:
     """Open a file, perhaps compressed, or standard input. Failures while reading name it too."""
     with open_bytes(path) as packed, unpacked(packed, path) as file, decoding(path, encoding):
         yield TextIOWrapper(file, codec_for(encoding), newline=newline)
@@ -46,7 +46,7 @@ def open_bytes(path: str) -> BufferedReader:
 
 
 @contextmanager
-def unpacked(file: IO[bytes], name: str) -> Iterator[Any]:
+def unpacked(file: IO[bytes], name: str) -> Generator[Any]:
     try:
         yield _UNPACKERS[name[-3:].lower()](file) if is_compressed(name) else file
     except (lzma.LZMAError, zlib.error, gzip.BadGzipFile, EOFError) as error:
@@ -63,7 +63,7 @@ def codec_for(encoding: str) -> str:
 
 
 @contextmanager
-def decoding(name: str, encoding: str) -> Iterator[None]:
+def decoding(name: str, encoding: str) -> Generator[None]:
     try:
         yield
     except UnicodeError as error:

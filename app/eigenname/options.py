@@ -21,7 +21,7 @@ class Options:
     watched: frozenset[str] | None = None  # the classes that `TaggedPiece.chances` is for
 
     @classmethod
-    def of(cls, min_score: float, labels: Iterable[str] | None) -> "Options":
+    def of(cls, min_score: float, labels: Iterable[str] | None) -> Options:
         if not (isinstance(min_score, Real) and 0 <= float(min_score) <= 1):
             raise InputError(f"min_score: must be from 0 to 1, not {short_repr(min_score)}.")
         if isinstance(labels, str):

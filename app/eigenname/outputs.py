@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
@@ -26,7 +26,7 @@ def refuse_to_overwrite(output: str, inputs: Sequence[str]) -> None:
 @contextmanager
 def open_output(
     output: str, encoding: str = DEFAULT_ENCODING, *, is_private: bool = False
-) -> Iterator[TextIO]:
+) -> Generator[TextIO]:
     """Standard output, or a file by the rules of `replacing`."""
     piped = output == STANDARD_STREAM
     with ExitStack() as stack:
@@ -41,7 +41,7 @@ def open_output(
 
 
 @contextmanager
-def replacing(path: Path, *, is_private: bool = False) -> Iterator[Path]:
+def replacing(path: Path, *, is_private: bool = False) -> Generator[Path]:
     """A file to append to, which takes the place of `path` only if all goes well.
 
     After an error, an earlier file stays, and the message says where the partial result is.

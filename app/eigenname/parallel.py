@@ -4,38 +4,33 @@ import os
 import signal
 import sys
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from eigenname.errors import EigennameError
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 _work: Callable[[Any], Any]  # of this process, if it is a worker
 
 
-def in_threads(
-    function: Callable[[_Item], _Result], items: Iterator[_Item], threads: int
-) -> Iterator[_Result]:
+def in_threads[Item, Result](
+    function: Callable[[Item], Result], items: Iterator[Item], threads: int
+) -> Iterator[Result]:
     function = without_forks(function)
     first = list(islice(items, 2 if threads > 1 else 0))
     if len(first) < 2:
         yield from map(function, chain(first, items))
         return
-    with ThreadPoolExecutor(
-        threads
-    ) as pool:  # one for each call, since threads do not survive fork
-        yield from map_ahead(pool, function, chain(first, items), 2 * threads)
+    # One for each call, since threads do not survive fork.
+    with ThreadPoolExecutor(threads) as pool:
+        yield from pool.map(function, chain(first, items), buffersize=2 * threads)
 
 
-def in_processes(
-    function: Callable[[_Item], _Result], items: Iterator[_Item], workers: int
-) -> Iterator[_Result]:
+def in_processes[Item, Result](
+    function: Callable[[Item], Result], items: Iterator[Item], workers: int
+) -> Iterator[Result]:
     """Each worker gets `function` once. On Linux, they share the memory of what it holds."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
@@ -47,7 +42,7 @@ def in_processes(
     context = get_context("fork" if sys.platform == "linux" else None)
     try:
         with ProcessPoolExecutor(workers, context, _become_worker, (function,)) as pool:
-            yield from map_ahead(pool, _work_on, chain(first, items), 4 * workers)
+            yield from pool.map(_work_on, chain(first, items), buffersize=4 * workers)
     except BrokenExecutor as error:
         raise EigennameError("A worker was killed, perhaps for want of memory.") from error
 
@@ -82,7 +77,7 @@ class _ForkGate:
                 before=self._close, after_in_parent=self._open, after_in_child=self._open
             )
 
-    def run(self, function: Callable[[_Item], _Result], item: _Item) -> _Result:
+    def run[Item, Result](self, function: Callable[[Item], Result], item: Item) -> Result:
         with self._entrance, self._change:
             self._inside += 1
         try:
@@ -105,19 +100,6 @@ class _ForkGate:
 _GATE = _ForkGate()
 
 
-def without_forks(function: Callable[[_Item], _Result]) -> Callable[[_Item], _Result]:
+def without_forks[Item, Result](function: Callable[[Item], Result]) -> Callable[[Item], Result]:
     """The same function, but no other thread can fork the process while it runs."""
     return partial(_GATE.run, function)
-
-
-def map_ahead(
-    executor: Executor, function: Callable[[_Item], _Result], items: Iterable[_Item], ahead: int
-) -> Iterator[_Result]:
-    """Like `Executor.map`, but reads only `ahead` items ahead, so that memory stays flat."""
-    pending: deque[Future[_Result]] = deque()
-    for item in items:
-        pending.append(executor.submit(function, item))
-        if len(pending) > ahead:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()

@@ -1,13 +1,11 @@
 """Reads JSON records."""
 
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from eigenname.errors import InputError
-
-_Type = TypeVar("_Type")
 
 
 def parse_json(content: str, place: str) -> Any:
@@ -20,7 +18,7 @@ def parse_json(content: str, place: str) -> Any:
         raise InputError(f"{place} is nested too deeply.") from error
 
 
-def as_type(value: object, wanted: type[_Type], place: str) -> _Type:
+def as_type[Type](value: object, wanted: type[Type], place: str) -> Type:
     try:
         return msgspec.convert(value, wanted, strict=False)  # 3.0 and "3" are 3
     except (msgspec.ValidationError, UnicodeError) as error:

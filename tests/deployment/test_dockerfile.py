@@ -70,9 +70,9 @@ def replay(base, folder):
 @pytest.mark.slow
 def test_the_images_steps_give_a_working_service(tmp_path):
     base = tmp_path / "base"
-    packages = "--include=python3-venv,ca-certificates"  # in place of the python:3.11-slim image
+    packages = "--include=python3-venv,ca-certificates"  # in place of the python:3.14-slim image
     subprocess.run(
-        [program("debootstrap"), "--variant=minbase", packages, "bookworm", base], check=True
+        [program("debootstrap"), "--variant=minbase", packages, "forky", base], check=True
     )
     for name in HOST_FILES:
         shutil.copy(f"/{name}", base / name)

@@ -12,18 +12,19 @@ from tests.support import ROOT, program
 
 
 @pytest.mark.parametrize(
-    ("platform", "serves", "trains"),
+    ("platform", "expected"),
     [
-        (("Linux", "aarch64", "2.36", (3, 11)), True, True),
-        (("Linux", "x86_64", "2.36", (3, 14)), True, False),
-        (("Linux", "x86_64", "2.36", (3, 10)), False, False),
-        (("Linux", "x86_64", "", (3, 12)), False, False),  # Alpine
-        (("Darwin", "arm64", "15.1", (3, 13)), True, True),
-        (("Darwin", "x86_64", "15.1", (3, 13)), False, False),
+        (("Linux", "aarch64", "2.36", "3.14.0"), True),
+        (("Linux", "x86_64", "2.28", "3.14.8"), True),
+        (("Linux", "x86_64", "2.36", "3.13.2"), False),
+        (("Linux", "x86_64", "2.36", "3.15.1"), False),
+        (("Linux", "x86_64", "", "3.14.8"), False),  # Alpine
+        (("Darwin", "arm64", "15.1", "3.14.8"), True),
+        (("Darwin", "x86_64", "15.1", "3.14.8"), False),
     ],
 )
-def test_make_knows_where_there_are_wheels(platform, serves, trains):
-    assert (is_supported(*platform, False), is_supported(*platform, True)) == (serves, trains)
+def test_make_knows_where_there_are_wheels(platform, expected):
+    assert is_supported(*platform) == expected
 
 
 def test_imports_where_no_cache_folder_can_be_written(tmp_path):
@@ -43,7 +44,7 @@ def test_imports_where_no_cache_folder_can_be_written(tmp_path):
 @pytest.mark.slow
 def test_arm64_gives_the_same_entities(auto, tmp_path):
     root, packages = tmp_path / "root", tmp_path / "packages"
-    debian = "--variant=extract --arch=arm64 --include=python3,libstdc++6,libgomp1 bookworm"
+    debian = "--variant=extract --arch=arm64 --include=python3,libstdc++6,libgomp1 forky"
     subprocess.run([program("mmdebstrap"), *debian.split(), root], check=True)
     # ONNX Runtime reads this file, and would crash on the host's.
     core = "CPU implementer: 0x41\nCPU architecture: 8\nCPU part: 0xd0c"
@@ -52,7 +53,7 @@ def test_arm64_gives_the_same_entities(auto, tmp_path):
         "".join(f"processor: {n}\n{core}\n\n" for n in range(os.cpu_count()))
     )
     wheels = [f"--platform=manylinux{tag}_aarch64" for tag in ("_2_28", "_2_27", "2014")]
-    options = "--quiet --no-deps --only-binary=:all: --python-version=3.11".split()
+    options = "--quiet --no-deps --only-binary=:all: --python-version=3.14".split()
     install = [sys.executable, "-m", "pip", "install", *options, *wheels, "--target", packages]
     subprocess.run([*install, "-r", ROOT / "requirements.txt"], check=True)
     shutil.copytree(ROOT / "app/eigenname", packages / "eigenname")
@@ -70,7 +71,7 @@ def test_arm64_gives_the_same_entities(auto, tmp_path):
     )
     emulator = [program("qemu-aarch64"), "-cpu", "neoverse-n1", "-L", root]
     emulated = subprocess.check_output(
-        [*emulator, root / "usr/bin/python3.11", "-c", code],
+        [*emulator, root / "usr/bin/python3.14", "-c", code],
         input=json.dumps(texts).encode(),
         env={"PYTHONPATH": packages, "NUMBA_CPU_NAME": "neoverse-n1", "NUMBA_CPU_FEATURES": ""},
     )

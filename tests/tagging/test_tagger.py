@@ -73,7 +73,9 @@ def test_every_token_of_a_very_long_sentence_is_labelled(tagger):
 @given(SENTENCES)
 def test_labels_are_valid_bio_and_agree_with_the_entities(tagger, sentences):
     entities = tagger.token_entities(sentences)
-    assert list(map(bio, entities, map(len, sentences))) == tagger.tag_tokens(sentences)
+    assert list(map(bio, entities, map(len, sentences), strict=True)) == tagger.tag_tokens(
+        sentences
+    )
 
 
 @pytest.fixture(scope="module")

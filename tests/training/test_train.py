@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -36,6 +37,15 @@ def test_a_recipe_gives_a_model_that_has_learnt_its_data(model):
     assert tagger.tag_tokens([tokens]) == [list(labels)]
     assert tagger.models[0].head.scores["test"]["f1"] > 95
     assert [path.name for path in model.parent.iterdir()] == ["toy"]
+
+
+def test_jax_learns_it_too_and_tensorflow_takes_its_checkpoint(toy, tmp_path):
+    options = "--checkpoints", tmp_path / "checkpoints"
+    on_jax = os.environ | {"KERAS_BACKEND": "jax", "JAX_LOG_COMPILES": "1"}
+    assert "pure_loss" in eigenname(*command(toy, tmp_path / "a", *options), env=on_jax).stderr
+    assert "Epoch" not in eigenname(*command(toy, tmp_path / "b", *options)).stdout
+    for name in "ab":
+        assert Tagger.load(tmp_path / name).models[0].head.scores["dev"]["f1"] > 95
 
 
 def test_a_model_comes_with_its_card_and_curve(model):
@@ -82,7 +92,9 @@ def test_a_run_that_stops_within_an_epoch_resumes_to_the_same_weights(toy, tmp_p
         train(*arguments, tmp_path / "stopped")
     resumed = train(*arguments, tmp_path / "stopped")  # would stop again if it began the epoch anew
     assert [epoch.loss for epoch in resumed.stages[0]] == [epoch.loss for epoch in whole.stages[0]]
-    assert all(map(np.array_equal, resumed.network.get_weights(), whole.network.get_weights()))
+    assert all(
+        map(np.array_equal, resumed.network.get_weights(), whole.network.get_weights(), strict=True)
+    )
 
 
 def test_other_vectors_replace_the_recipes_on_the_card(toy, tmp_path):

@@ -1,7 +1,7 @@
 """A recipe: everything that decides what a training run produces."""
 
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -12,7 +12,6 @@ from eigenname.network.architecture import Architecture, Size
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Passes = Annotated[float, Meta(ge=0)]
-_Table = TypeVar("_Table")
 
 # Serving runs only the default value of these options.
 _FIXED = ("mixing", "unknown_words", "filter_widths", "character_layers", "cell", "output")
@@ -39,6 +38,7 @@ class CorpusRecipe(Table, frozen=True, kw_only=True):
     retokenise: bool = False  # divide its tokens further, as `tag_texts` would
     trim: list[str] = []  # tokens to take off the edges of its entities, such as "'s"
     unmarked: list[str] = []  # classes that it does not mark, so that its O may be one
+    relabel: dict[str, list[str]] = {}  # by class, names that get it in the `train` file
 
 
 class SilverRecipe(Table, frozen=True):
@@ -84,8 +84,6 @@ class Stage(Table, frozen=True, kw_only=True):
     dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.3
     patience: Size | None = None  # stop after this many epochs without a better dev score
     augmentation: Augmentation = Augmentation()
-    # By class, names that have it wherever they are an entity, whatever a corpus says.
-    relabel: dict[str, list[str]] = {}
 
     def passes_over(self, silver_file: str) -> float:
         return self.silver.get(silver_file, 0.0) if isinstance(self.silver, dict) else self.silver
@@ -154,7 +152,7 @@ def read_teacher_recipe(path: Path) -> TeacherRecipe:
     return TeacherRecipe(**{name: getattr(recipe, name) for name in Sources.__struct_fields__})
 
 
-def read_toml(path: Path, wanted: type[_Table]) -> _Table:
+def read_toml[Parsed](path: Path, wanted: type[Parsed]) -> Parsed:
     with open_text(str(path)) as file:
         text = file.read()
     try:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property, partial, reduce, wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from eigenname.reading.pipeline import Work
     from eigenname.tagging.tagger import Tagger
 
-_Result = TypeVar("_Result")
 
 _OPTIONS = [
     click.argument("paths", nargs=-1, type=click.Path(exists=True, allow_dash=True)),
@@ -67,7 +66,7 @@ class Job:
         self.protect(self.output)
 
     @cached_property
-    def tagger(self) -> "Tagger":
+    def tagger(self) -> Tagger:
         from eigenname.tagging.tagger import Tagger
 
         return Tagger.load(self.model or AUTO, names=self.names, threads=1)
@@ -80,7 +79,7 @@ class Job:
         others = f" and {len(names) - 1} more" if len(names) > 1 else ""
         return subject if self.paths[0] == STANDARD_STREAM else f"{subject} in {names[0]}{others}"
 
-    def files(self, reserved: Iterable[str] = ()) -> Iterator["File | Problem"]:
+    def files(self, reserved: Iterable[str] = ()) -> Iterator[File | Problem]:
         from eigenname.reading.file import File
         from eigenname.reading.items import Place
 
@@ -89,9 +88,9 @@ class Job:
             File(Place(p), p, None, *settings) if isinstance(p, str) else p for p in self._found
         )
 
-    def results(
-        self, files: Iterable["File | Problem"], work: "Work[_Result]"
-    ) -> Iterator[_Result]:
+    def results[Result](
+        self, files: Iterable[File | Problem], work: Work[Result]
+    ) -> Iterator[Result]:
         """Shows the progress, and reports each problem as it comes."""
         from tqdm import tqdm
 
@@ -122,7 +121,7 @@ class Job:
         if self.problems:
             raise IncompleteError(f"Files or lines that were left out: {self.problems}.")
 
-    def write(self, writer: "Writer", wanted: Options) -> None:
+    def write(self, writer: Writer, wanted: Options) -> None:
         wanted.check(self.tagger.name, self.tagger.classes)
         work = partial(writer.work, self.tagger, wanted)
         with open_output(self.output) as out:

@@ -77,7 +77,7 @@ def restore(path: str, key: Path, output: str, encoding: str) -> None:
 
 def _redacted(
     job: Job, also: list[str], key_file: Path | None, to_folder: bool
-) -> tuple[Iterable["Rewritten"], dict[str, PurePath]]:
+) -> tuple[Iterable[Rewritten], dict[str, PurePath]]:
     """The files' stretches and their new names. The key is saved before anything is written."""
     from eigenname.redaction.file_names import FileNames
     from eigenname.redaction.files import Searched, rewrite, search

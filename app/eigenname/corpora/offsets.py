@@ -38,7 +38,9 @@ def try_to_locate(
         readings = in_units + readings if utf16 else readings + in_units
     if not is_normalized("NFC", text):  # its accents may have come apart since it was labelled
         readings += _recounted(text, regions, lambda character: not combining(character))
-    fitting = [spans for spans in readings if all(map(partial(_covers, text), spans, regions))]
+    fitting = [
+        spans for spans in readings if all(map(partial(_covers, text), spans, regions, strict=True))
+    ]
     return min(fitting, key=partial(ragged_edges, text), default=None)
 
 

@@ -42,7 +42,9 @@ class Page(Writer):
         if page := place.page_at(offset):
             first, *others = html.split("\f")
             numbers = range(page + 1, len(place.page_starts) + 1)
-            html = first + "".join(map('<hr data-page="{}">{}'.format, numbers, others))
+            html = first + "".join(
+                map('<hr data-page="{}">{}'.format, numbers, others, strict=False)
+            )
         start = "" if offset or not text else heading(str(place))
         classes = {entity.label for entity in both_levels(entities)}
         return f'{start}<span lang="{tagged.language}">{html}</span>', classes

@@ -104,7 +104,7 @@ def _described(count: Count, file_numbers: dict[str, int]) -> dict[str, object]:
     }
 
 
-def _neighbours(sequence: "array[int]", shown: list[Count], names: int) -> list[list[list[int]]]:
+def _neighbours(sequence: array[int], shown: list[Count], names: int) -> list[list[list[int]]]:
     """For each shown name, those that most often stand near it: their index, and how often."""
     indexes = np.full(names + 1, _GAP)  # the last one is the gap's own
     indexes[[count.number for count in shown]] = range(len(shown))

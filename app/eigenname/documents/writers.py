@@ -91,7 +91,7 @@ def _of_document(document: Document, entities: list[Entity]) -> str:
 
 
 def _sentence(tokens: list[str], labels: list[str]) -> str:
-    return "".join(map("{}\t{}\n".format, tokens, labels)) + "\n"
+    return "".join(map("{}\t{}\n".format, tokens, labels, strict=True)) + "\n"
 
 
 class Csv(Writer):

@@ -18,7 +18,7 @@ class Score:
     predicted: int = 0
     expected: int = 0
 
-    def __add__(self, other: Self) -> "Score":
+    def __add__(self, other: Self) -> Score:
         return Score(
             self.correct + other.correct,
             self.predicted + other.predicted,

@@ -34,7 +34,7 @@ class Recogniser:
         self.labels = tuple(self._tagger.classes)
 
     @property
-    def _tagger(self) -> "Tagger":
+    def _tagger(self) -> Tagger:
         # spaCy imports this module whenever it makes any pipeline, which should not load Numba.
         from eigenname.tagging.tagger import shared_tagger
 

@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BufferedReader, BytesIO, TextIOWrapper
@@ -57,12 +57,12 @@ class File:
             self.name == STANDARD_STREAM or not os.path.isfile(self.name)
         )
 
-    def holding(self, part: str, name: str, content: bytes) -> "File":
+    def holding(self, part: str, name: str, content: bytes) -> File:
         place = self.place.inside(part)
         return File(place, name, content, None, self.encoding, self.field, self.reserved)
 
     @contextmanager
-    def binary(self) -> Iterator[BufferedReader]:
+    def binary(self) -> Generator[BufferedReader]:
         if is_compressed(self.name) and not self.is_stream:
             with self._packed() as packed, unpacked(packed, self.name) as file:
                 while file.read(_BLOCK):
@@ -75,7 +75,7 @@ class File:
             return file.read()
 
     @contextmanager
-    def text(self) -> Iterator[TextIO]:
+    def text(self) -> Generator[TextIO]:
         """Line ends stay as they are, so that offsets are those of the file."""
         with self.binary() as file, decoding(str(self), self.encoding):
             self.check_text(file.peek(4096)[:4096])

@@ -25,7 +25,7 @@ class Place(NamedTuple):
         """The page, from 1, that holds this place in the text."""
         return bisect_right(self.page_starts, offset) or None
 
-    def inside(self, part: str) -> "Place":
+    def inside(self, part: str) -> Place:
         return Place(self.file, f"{self.part}, {part}" if self.part else part)
 
 

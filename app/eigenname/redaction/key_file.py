@@ -3,7 +3,7 @@
 import fcntl
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -29,7 +29,7 @@ def check_key_file(path: Path) -> None:
 
 
 @contextmanager
-def updating(path: Path) -> Iterator[Key]:
+def updating(path: Path) -> Generator[Key]:
     """Other runs wait meanwhile, so that no two give one placeholder to different names."""
     path = path.resolve()
     folder = os.open(path.parent, os.O_RDONLY)

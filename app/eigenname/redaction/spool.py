@@ -3,19 +3,16 @@
 import pickle
 from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
-from typing import Generic, TypeVar
-
-_Item = TypeVar("_Item")
 
 
-class Spool(Generic[_Item]):
-    def __init__(self, items: Iterable[_Item]) -> None:
+class Spool[Item]:
+    def __init__(self, items: Iterable[Item]) -> None:
         self._file = TemporaryFile()  # noqa: SIM115 - it has no name, and goes with this object
         self._count = 0
         for item in items:
             pickle.dump(item, self._file)
             self._count += 1
 
-    def __iter__(self) -> Iterator[_Item]:
+    def __iter__(self) -> Iterator[Item]:
         self._file.seek(0)
         return (pickle.load(self._file) for _ in range(self._count))

@@ -2,21 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import TypeVar
-
-_Item = TypeVar("_Item")
 
 between_parts: ContextVar[Callable[[], None]] = ContextVar("between_parts", default=lambda: None)
 
 
-def paced(items: Iterable[_Item]) -> Iterator[_Item]:
+def paced[Item](items: Iterable[Item]) -> Iterator[Item]:
     step_in = between_parts.get()
     for item in items:
         step_in()
         yield item
 
 
-def drained(items: list[_Item]) -> Iterator[_Item]:
+def drained[Item](items: list[Item]) -> Iterator[Item]:
     """Empties a request's list as it goes, which makes room for the reply."""
     items.reverse()
     return paced(items.pop() for _ in range(len(items)))

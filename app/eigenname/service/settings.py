@@ -10,7 +10,7 @@ from eigenname.cpus import usable_cpus
 _POSITIVE = click.IntRange(min=1)
 
 
-def _setting(default: object, kind: "click.ParamType[Any]", description: str) -> Any:
+def _setting(default: object, kind: click.ParamType[Any], description: str) -> Any:
     return field(default=default, metadata={"type": kind, "help": description})
 
 

@@ -41,7 +41,7 @@ class Model:
         if encoded.positions is not None:
             path = with_blanks(path, encoded.positions, encoded.token_offsets[-1])
         labels, bounds = self._labels[path].tolist(), encoded.token_offsets.tolist()
-        return list(map(labels.__getitem__, map(slice, bounds, bounds[1:])))
+        return [labels[start:end] for start, end in pairwise(bounds)]
 
     def tag_sentences(self, sentences: Sequence[Sentence]) -> list[list[Entity]]:
         """Each sentence's entities, whatever the others say. Positions are token indexes."""

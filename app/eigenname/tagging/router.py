@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from eigenname.arrays import Array
 from eigenname.entities import Entity, bio
@@ -16,8 +16,6 @@ from eigenname.tagging.stack import Stack
 from eigenname.text.document import Document, readable
 from eigenname.text.identification import LANGUAGES, identify, identify_each, language_of, passages
 from eigenname.text.pieces import Piece
-
-_Result = TypeVar("_Result")
 
 
 class TaggedPiece(NamedTuple):
@@ -86,11 +84,11 @@ class Router:
         if not (others or self.naming.lists):  # then no span needs a score
             return first.labels(first.network.encode(sentences))
         found = self._of_sentences(Options(), stack, sentences)
-        return list(map(bio, found, map(len, sentences)))
+        return list(map(bio, found, map(len, sentences), strict=True))
 
-    def _routed(
-        self, tag: Callable[[Stack, list[Sentence]], list[_Result]], sentences: list[Sentence]
-    ) -> list[_Result]:
+    def _routed[Result](
+        self, tag: Callable[[Stack, list[Sentence]], list[Result]], sentences: list[Sentence]
+    ) -> list[Result]:
         """Have each sentence tagged by the models for its language."""
         if not self._chooses:
             return tag(self.stacks[LANGUAGES[0]], sentences)

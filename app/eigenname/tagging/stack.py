@@ -35,7 +35,9 @@ class Stack(NamedTuple):
 
 
 def _merged(by_model: Iterable[list[list[Entity]]]) -> list[list[Entity]]:
-    return reduce(lambda earlier, later: list(map(_filled_in, earlier, later)), by_model)
+    return reduce(
+        lambda earlier, later: list(map(_filled_in, earlier, later, strict=True)), by_model
+    )
 
 
 def _filled_in(earlier: list[Entity], later: list[Entity]) -> list[Entity]:

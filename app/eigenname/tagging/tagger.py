@@ -5,7 +5,7 @@ from functools import cache, lru_cache, partial
 from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from eigenname.batching import batched
 from eigenname.cpus import usable_cpus
@@ -24,9 +24,6 @@ from eigenname.tagging.router import Router, TaggedPiece
 from eigenname.tagging.stack import Stack
 from eigenname.text.identification import LANGUAGES, identify
 from eigenname.text.pieces import Piece, pieces_of
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 # In other languages, as in English and unlike German, a capital marks a name.
 AUTO_MODELS = {"de": "germeval", "en": "conll-en", "xx": "conll-en"}
@@ -246,13 +243,13 @@ class Tagger:
         find = partial(self.router.tag_pieces, options)
         return self._map(find, pieces, _piece_size, _BATCH_CHARACTERS)
 
-    def _map(
+    def _map[Item, Result](
         self,
-        function: Callable[[list[_Item]], Sequence[_Result]],
-        items: Iterable[_Item],
-        size: Callable[[_Item], int],
+        function: Callable[[list[Item]], Sequence[Result]],
+        items: Iterable[Item],
+        size: Callable[[Item], int],
         limit: int,
-    ) -> Iterator[_Result]:
+    ) -> Iterator[Result]:
         return chain.from_iterable(in_threads(function, batched(items, size, limit), self.threads))
 
 

@@ -26,7 +26,7 @@ class Segmenter:
 
     @staticmethod
     @cache
-    def of(language_code: str) -> "Segmenter":
+    def of(language_code: str) -> Segmenter:
         return Segmenter(language_code)
 
     def segment(self, text: str, ends: Iterable[int] = ()) -> tuple[Tokens, list[int]]:

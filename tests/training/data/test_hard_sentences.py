@@ -46,7 +46,7 @@ def test_no_hard_sentence_shares_eight_words_with_a_dev_or_test_set(hard, corpor
     assert len([run for tokens in theirs for run in runs(tokens) if run in ours]) == 0
 
 
-@pytest.mark.parametrize("content", ["", "not JSON\n" * 99, '{"text": "Ein anderer Text"}\n' * 99])
+@pytest.mark.parametrize("content", ["", '{"text": "Ein anderer Text"}\n' * 99])
 def test_labels_are_never_put_on_another_text(tmp_path, content):
     (tmp_path / "text").mkdir()
     (tmp_path / "text/de-blogs.jsonl.xz").write_bytes(lzma.compress(content.encode()))

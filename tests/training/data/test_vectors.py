@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 import spacy
@@ -34,6 +36,29 @@ def test_a_ragged_or_short_file_is_refused(tmp_path, content):
     (tmp_path / "v.txt").write_text(content)
     with pytest.raises(InputError, match=r"v\.txt"):
         load_vectors(str(tmp_path / "v.txt"))
+
+
+@pytest.mark.parametrize("separator", [b"", b"\n"])  # gensim's, and the original tool's
+def test_word2vecs_binary_format(tmp_path, separator):
+    tricky = b" \n @" * 2  # numbers whose bytes look like separators
+    rows = [b"Ulm " + tricky, "Köln ".encode() + np.float32([0, 2]).tobytes(), b""]
+    (path := tmp_path / "v.bin").write_bytes(b"2 2\n" + separator.join(rows))
+    vectors = load_vectors(str(path))
+    assert vector(vectors, "Ulm") + vector(vectors, "Koeln") == pytest.approx(
+        [0.5**0.5] * 2 + [0, 1]
+    )
+    path.write_bytes(path.read_bytes()[:-3])
+    with pytest.raises(InputError, match="ends after 1 words"):
+        load_vectors(str(path))
+
+
+def test_a_cut_fasttext_model_is_refused(toy, tmp_path):
+    path = tmp_path / "v.bin"
+    train_vectors([toy / "silver.jsonl"], path, subwords=True, epochs=1, threads=1)
+    for size in (100_000, 100, 10):
+        os.truncate(path, size)
+        with pytest.raises(InputError, match="Cannot take word vectors"):
+            load_vectors(str(path))
 
 
 def test_a_spacy_folder_gives_its_vectors(tmp_path):

@@ -19,19 +19,23 @@ def layer(chain):
     return crf
 
 
+def loss(crf, emissions, labels):
+    return np.asarray(crf(emissions, np.int32(labels), np.ones(emissions.shape[1], bool)))
+
+
 @settings(max_examples=25)
 @given(st.builds(random_crf, st.integers(0, 10**6), st.integers(1, 4)))
 def test_the_loss_equals_that_by_enumeration(crf):
     emissions, transitions = crf
     paths = probabilities(*crf)
-    losses = layer(transitions)(np.stack([emissions] * len(paths)), np.array(list(paths), "i4"))
-    assert np.asarray(losses) == pytest.approx(-np.log(list(paths.values())), abs=1e-4)
+    losses = loss(layer(transitions), np.stack([emissions] * len(paths)), list(paths))
+    assert losses == pytest.approx(-np.log(list(paths.values())), abs=1e-4)
 
 
 def test_invalid_bio_is_impossible_whatever_the_weights():
     crf = layer(np.full((6, 6), 3.0))
     emissions = np.tile(np.float32([0, 0, 200, 0, 0]), (3, 2, 1))  # all for I-A
-    losses = crf(emissions, np.int32([[2, 2], [0, 2], [3, 2]]))
+    losses = loss(crf, emissions, [[2, 2], [0, 2], [3, 2]])
     assert np.all(np.isfinite(losses))
     assert np.min(losses) > 9000
     assert viterbi(emissions[0], np.int32([0, 2]), np.asarray(crf.transitions())).tolist() == [1, 2]
@@ -40,8 +44,6 @@ def test_invalid_bio_is_impossible_whatever_the_weights():
 @pytest.mark.parametrize("case", RECORDED, ids=lambda case: str(len(case["labels"])))
 def test_loss_and_best_path_equal_those_of_tf2crf(case):
     crf, emissions = layer(np.pad(case["chain"], (0, 1))), np.float32(case["emissions"])
-    assert float(crf(emissions[None], np.int32([case["labels"]]))[0]) == pytest.approx(
-        case["loss"], 1e-5
-    )
+    assert loss(crf, emissions[None], [case["labels"]])[0] == pytest.approx(case["loss"], 1e-5)
     offsets = np.int32([0, len(emissions)])
     assert viterbi(emissions, offsets, np.asarray(crf.transitions())).tolist() == case["best"]

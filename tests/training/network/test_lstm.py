@@ -5,6 +5,7 @@ import pytest
 from eigenname_training.network.lstm import LSTM
 
 X = np.random.default_rng(0).normal(size=(7, 3, 5)).astype(np.float32)  # [time, batch, inputs]
+PRESENT = np.ones(7, bool)
 
 
 @pytest.mark.parametrize("backwards", [False, True])
@@ -15,11 +16,11 @@ def test_it_starts_and_reads_as_the_lstm_of_keras_does(backwards):
     ours.build(X.shape)
     assert ours.bias.numpy().tolist() == reference.cell.bias.numpy().tolist()
     ours.set_weights(reference.get_weights())
-    assert np.allclose(ours(X), expected, atol=1e-6)
+    assert np.allclose(ours(X, PRESENT), expected, atol=1e-6)
 
 
 def test_dropout_changes_only_what_is_fed_back():
     lstm = LSTM(40, backwards=False, dropout=0.5, name="ours")
-    plain, dropped = np.array(lstm(X)), np.array(lstm(X, training=True))
+    plain, dropped = np.array(lstm(X, PRESENT)), np.array(lstm(X, PRESENT, training=True))
     assert np.array_equal(plain[0], dropped[0])
     assert not np.allclose(plain[1], dropped[1])

@@ -135,7 +135,7 @@ def test_interrupted_labelling_does_not_label_a_batch_again(teacher, tmp_path, m
 
     lines = (json.dumps({"text": long_text(3, seed)}) for seed in range(5))
     (tmp_path / "a.jsonl").write_text("\n".join(lines))
-    monkeypatch.setattr(labelling, "_TOKENS_AT_ONCE", 1)
+    monkeypatch.setattr(labelling, "_TOKENS_AT_ONCE", {"cpu": 1, "cuda": 1})
     whole, calls = label("whole.jsonl"), []
     monkeypatch.setattr(labelling, "ensemble_spans", stop_at_the_third)
     with pytest.raises(KeyboardInterrupt):

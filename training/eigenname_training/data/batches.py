@@ -22,7 +22,7 @@ _SENTENCE_START, _SENTENCE_END = 0xFE, 0xFF  # bytes that UTF-8 never uses
 
 
 def batches_of(examples: Sequence[Example], batch_tokens: int) -> list[list[int]]:
-    """Group indexes by sentence length, so that no batch needs padding or a mask."""
+    """Group indexes by sentence length, so that no batch needs padding."""
     by_length = defaultdict(list)
     for index, example in enumerate(examples):
         by_length[len(example.tokens)].append(index)
@@ -65,6 +65,7 @@ class BatchBuilder:
             "casings": casings,
             "spellings": spellings.astype(np.int32),
             "tokens": np.array(tokens, np.int32),
+            "present": np.ones(len(tokens[0]), bool),
         }
         if self.shape.sentence_edges:
             _mark_edge(inputs, 0, _SENTENCE_START)

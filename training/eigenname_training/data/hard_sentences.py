@@ -17,10 +17,10 @@ from typing import NamedTuple
 import msgspec
 
 from eigenname.errors import InputError
-from eigenname.files import open_text
 from eigenname.spans import Span, renamed
 from eigenname.text.sentences import Segmenter
 from eigenname_training.data.examples import Example
+from eigenname_training.data.texts import read_texts
 from eigenname_training.recipe import HardRecipe, Sources
 
 _HELD_OUT_DOCUMENTS = 10  # one in so many
@@ -33,10 +33,6 @@ class _Sentence(NamedTuple):
     end: int
     checksum: int  # CRC-32 of the sentence, with a space for each white space character
     spans: list[Span]
-
-
-class _Document(msgspec.Struct):
-    text: str
 
 
 def read_hard_sentences(
@@ -66,13 +62,9 @@ def read_hard_sentences(
 
 def _with_texts(sentences: list[_Sentence], folder: Path) -> Iterator[tuple[_Sentence, str]]:
     for name, group in groupby(sentences, attrgetter("file")):
-        with open_text(str(folder / name)) as file:
-            lines = dict(enumerate(file, 1))
+        documents = dict(read_texts(str(folder / name)))
         for sentence in group:
-            try:
-                document = msgspec.json.decode(lines.get(sentence.line, ""), type=_Document).text
-            except msgspec.DecodeError:
-                document = ""
+            document = documents.get(sentence.line, "")
             text = re.sub(r"\s", " ", document[sentence.start : sentence.end])
             if zlib.crc32(text.encode()) != sentence.checksum:
                 raise InputError(

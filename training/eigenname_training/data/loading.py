@@ -13,7 +13,7 @@ from eigenname.errors import InputError
 from eigenname.files import open_text
 from eigenname.spans import Span, renamed
 from eigenname.text.sentences import Segmenter
-from eigenname_training.data.conventions import retokenised, trimmed
+from eigenname_training.data.conventions import relabelled, retokenised, trimmed
 from eigenname_training.data.examples import Example
 from eigenname_training.data.hard_sentences import read_hard_sentences
 from eigenname_training.data.rehearsal import Parent
@@ -35,7 +35,6 @@ class Data:
     gold: list[Example] = field(default_factory=list)
     dev_by_corpus: ByCorpus = field(default_factory=dict)
     hard: list[Example] = field(default_factory=list)
-    held_out_hard: list[Example] = field(default_factory=list)
     silver_files: dict[str, list[Example]] = field(default_factory=dict)
     held_out_silver: list[Example] = field(default_factory=list)
     rehearsal: list[Example] = field(default_factory=list)
@@ -66,10 +65,12 @@ def load_data(recipe: Sources, root: Path, report: Report = _ignore) -> Data:
             report(f"{held:,} of its sentences are held out as the dev set.")
         else:
             dev = read_examples(recipe, corpus, root / corpus.dev, report)
-        data.gold += train
+        classes = {name: label for label, names in corpus.relabel.items() for name in names}
+        data.gold += [relabelled(example, classes) for example in train] if classes else train
         data.dev_by_corpus.setdefault(corpus.name, []).extend(dev)
     if recipe.hard:
-        data.hard, data.held_out_hard = read_hard_sentences(recipe, recipe.hard, root)
+        data.hard, dev = read_hard_sentences(recipe, recipe.hard, root)
+        data.dev_by_corpus["Held-out hard sentences (model-labelled)"] = dev
     if isinstance(recipe, Recipe) and recipe.silver:
         for name in recipe.silver.files:
             examples = list(read_silver(root / name, recipe.head_names()))

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
-from gensim.models import FastText, Word2Vec
-from gensim.models.fasttext import save_facebook_model
+import fasttext
 
 from eigenname.errors import InputError
 from eigenname.outputs import replacing
@@ -17,11 +17,18 @@ def train_vectors(
     """Skip-gram with 300 dimensions, saved in the original tools' binary formats."""
     if out.suffix != ".bin" or out.exists():
         raise InputError(f"--out must be a new file that ends in .bin, and {out} is not.")
-    sentences = [example.tokens for file in files for example in read_silver(file, [])]
-    options = {"vector_size": 300, "sg": 1, "window": 2, "epochs": epochs, "workers": threads}
-    with replacing(out) as path:
+    options = {"dim": 300, "ws": 2, "epoch": epochs, "thread": threads, "verbose": 0}
+    # Without subwords, fastText's skip-gram is word2vec's.
+    options |= {"minn": 4, "maxn": 5, "bucket": 200_000} if subwords else {"maxn": 0}
+    with replacing(out) as path, NamedTemporaryFile("w", encoding="utf-8") as text:
+        text.writelines(" ".join(e.tokens) + "\n" for file in files for e in read_silver(file, []))
+        text.flush()
+        try:
+            model = fasttext.train_unsupervised(text.name, "skipgram", **options)
+        except ValueError as error:
+            raise InputError("The text is too short: no word occurs five times.") from error
         if subwords:
-            model = FastText(sentences, min_n=4, max_n=5, bucket=200_000, **options)
-            save_facebook_model(model, str(path))
+            model.save_model(str(path))
         else:
-            Word2Vec(sentences, **options).wv.save_word2vec_format(str(path), binary=True)
+            rows = [f"{word} ".encode() + model[word].tobytes() for word in model.words]
+            path.write_bytes(b"\n".join([b"%d %d" % (len(rows), options["dim"]), *rows, b""]))

@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+import struct
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from eigenname.network.vocabulary import MOST_ROWS, Vocabulary, split
 from eigenname.network.words import normalise
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_FASTTEXT_SIZES = struct.Struct("<8xi28xi24xi")  # dimensions, buckets of subwords, and words
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e-?\d+)?")
 
 
@@ -41,14 +43,15 @@ def load_vectors(source: str, *, compose: Iterable[str] | None = None) -> Vector
     """
     path = Path(source)
     try:
-        binary = _read_binary(path) if path.is_file() and path.suffix.lower() == ".bin" else None
-        if compose is not None and not hasattr(binary, "vectors_ngrams"):
+        is_binary = path.is_file() and path.suffix.lower() == ".bin"
+        if is_binary and _is_fasttext(path):
+            return _indexed(*_read_fasttext(path, compose or ()))
+        if compose is not None:
             raise ValueError('unknown_words = "subwords" needs a fastText model')
-        if binary is None:
-            return _indexed(*(_read_text(path) if path.is_file() else _read_spacy(source)))
-        words = [*binary.index_to_key, *sorted(set(compose or ()) - set(binary.index_to_key))]
-        return _indexed(words, binary[words])
-    except (ValueError, EOFError) as error:
+        if is_binary:
+            return _indexed(*_read_word2vec(path))
+        return _indexed(*(_read_text(path) if path.is_file() else _read_spacy(source)))
+    except (ValueError, struct.error) as error:
         raise InputError(f"Cannot take word vectors from {source}: {error}.") from error
 
 
@@ -89,14 +92,36 @@ def _read_spacy(source: str) -> tuple[list[str], Floats]:
     return [vocab.strings[key] for key in rows], table
 
 
-def _read_binary(path: Path) -> Any:
-    from gensim.models import KeyedVectors
-    from gensim.models.fasttext import load_facebook_vectors
-
+def _is_fasttext(path: Path) -> bool:
     with path.open("rb") as file:
-        if file.read(4) == _FASTTEXT_MAGIC:
-            return load_facebook_vectors(str(path))
-    return KeyedVectors.load_word2vec_format(str(path), binary=True)
+        return file.read(4) == _FASTTEXT_MAGIC
+
+
+def _read_fasttext(path: Path, compose: Iterable[str]) -> tuple[list[str], Floats]:
+    import fasttext
+
+    # fastText itself would read on past the end of a file.
+    with path.open("rb") as file:
+        size, buckets, count = _FASTTEXT_SIZES.unpack(file.read(_FASTTEXT_SIZES.size))
+    if path.stat().st_size < 4 * size * (buckets + 2 * count):
+        raise ValueError("it ends too early")
+    model = fasttext.load_model(str(path))
+    words = model.get_words(on_unicode_error="replace")
+    words += sorted(set(compose) - set(words))
+    return words, np.stack([model[word] for word in words])
+
+
+def _read_word2vec(path: Path) -> tuple[list[str], Floats]:
+    """A line with the two sizes, then each word, a space, and its numbers as 32-bit floats."""
+    with path.open("rb") as file:
+        if not (sizes := re.fullmatch(rb"(\d+) (\d+)\s*", file.readline(40))):
+            raise ValueError("it is neither word2vec's format nor fastText's")
+        promised, size = map(int, sizes.groups())
+        rows = re.findall(rb"(?s)\n?([^ ]*) (.{%d})|.+" % (4 * size), file.read())[:promised]
+    if (found := sum(bool(numbers) for _, numbers in rows)) < promised:
+        raise ValueError(f"it ends after {found} words")
+    table = np.frombuffer(b"".join(numbers for _, numbers in rows), "<f4").reshape(promised, size)
+    return [word.decode() for word, _ in rows], table
 
 
 def _read_text(path: Path) -> tuple[list[str], Floats]:

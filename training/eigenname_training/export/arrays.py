@@ -17,6 +17,7 @@ from eigenname_training.data.examples import Example
 from eigenname_training.export.quantisation import Layer, product, quantise_vectors, to_bytes
 from eigenname_training.loop.run import Run
 from eigenname_training.network.backend import compiled
+from eigenname_training.network.predictor import BATCH_TOKENS
 from eigenname_training.recipe import Recipe
 
 # These are about two thirds of the distinct words in a hundred thousand tokens of news.
@@ -84,12 +85,11 @@ def _embedded(run: Run, words: list[str]) -> Bytes:
 def _samples(run: Run) -> dict[str, Array]:
     """Sample inputs for rounding the sentence layers, from training sentences."""
     examples = run.data.gold[:: len(run.data.gold) // _SAMPLE_SENTENCES + 1]
-    batches = [
-        run.predictor.batch_builder.inputs([examples[i] for i in b])
-        for b in batches_of(examples, 4000)
-    ]
+    encode = compiled(run.network.encode, run.network, BATCH_TOKENS)
     parts: dict[str, list[Array]] = defaultdict(list)
-    for x, forward, backward in map(compiled(run.network.encode, batches[0]), batches):
+    for batch in batches_of(examples, BATCH_TOKENS):
+        inputs = run.predictor.batch_builder.inputs([examples[i] for i in batch])
+        x, forward, backward = encode(inputs)
         before = np.pad(forward, [(0, 0), (1, 0), (0, 0)])[:, :-1]
         after = np.pad(backward, [(0, 0), (0, 1), (0, 0)])[:, 1:]
         given = {"sentence_forward": (x, before), "sentence_backward": (x, after)}

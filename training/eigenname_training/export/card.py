@@ -57,7 +57,7 @@ def write_card(run: Run, folder: Path, splits: Mapping[str, ByCorpus]) -> None:
         f"Named entity recognition, language `{run.recipe.language}`. `eigenname train` wrote "
         "this card. Scores count exactly matching spans, through the serving code.",
         *_scores(run, evaluations),
-        *_scores_by_corpus(run, tagger, splits),
+        *_scores_by_corpus(tagger, splits),
         *_details(*list(evaluations.items())[-1], run.recipe.weaknesses),
         *_kept_classes(run, tagger, evaluations["dev"]),
         *_data(run),
@@ -67,8 +67,9 @@ def write_card(run: Run, folder: Path, splits: Mapping[str, ByCorpus]) -> None:
 
 
 def _benchmark(run: Run, head: str, corpora: ByCorpus) -> list[Example]:
-    name = run.recipe.head(head).benchmark
-    return corpora[name] if name else pooled(corpora)
+    named = run.recipe.head(head).benchmark
+    names = [named] if named else [corpus.name for corpus in run.recipe.corpora]
+    return pooled({name: corpora[name] for name in names if name in corpora})
 
 
 def _evaluation(tagger: Tagger, head: str, examples: Sequence[Example]) -> Evaluation:
@@ -114,7 +115,7 @@ def _scores(run: Run, evaluations: _Evaluations) -> Iterator[str]:
             yield f"`{name}` is scored on {head.benchmark}."
 
 
-def _scores_by_corpus(run: Run, tagger: Tagger, splits: Mapping[str, ByCorpus]) -> Iterator[str]:
+def _scores_by_corpus(tagger: Tagger, splits: Mapping[str, ByCorpus]) -> Iterator[str]:
     def scores(examples: list[Example]) -> dict[str, Score]:
         labels = tagger.tag_tokens_with(tagger.siblings, (each.tokens for each in examples))
         return score_heads(
@@ -122,18 +123,13 @@ def _scores_by_corpus(run: Run, tagger: Tagger, splits: Mapping[str, ByCorpus]) 
         )
 
     rows = []
-    for corpus in run.recipe.corpora:
-        found = [
-            scores(each[corpus.name]) if corpus.name in each else {} for each in splits.values()
-        ]
+    for corpus, examples in splits["dev"].items():
+        found = [scores(each[corpus]) if corpus in each else {} for each in splits.values()]
         rows += [
-            [corpus.name, name, *(s[name].f1 if s else None for s in found)]
-            for name in corpus.columns
+            [corpus, name, *(s[name].f1 if s else None for s in found)]
+            for name, spans in zip(tagger.siblings, examples[0].spans, strict=True)
+            if spans is not None
         ]
-    if run.recipe.hard:
-        held_out = scores(run.data.held_out_hard)
-        corpus_name = "Held-out hard sentences (model-labelled)"
-        rows += [[corpus_name, name, held_out[name].f1] for name in run.recipe.hard.heads]
     if len({row[0] for row in rows}) > 1:
         yield "### By corpus"
         yield _table(rows, ["Corpus", "Model", *(f"Served, {split}" for split in splits)])

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,7 +25,7 @@ def check_free(out: Path, *, force: bool) -> None:
 
 
 @contextmanager
-def building(out: Path) -> Iterator[Path]:
+def building(out: Path) -> Generator[Path]:
     """A folder to fill, which then takes the place of `out`."""
     out = out.resolve()
     new, old = (out.with_name(f".{out.name}.{age}-{os.getpid()}") for age in ("new", "old"))

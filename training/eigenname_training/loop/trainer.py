@@ -13,13 +13,13 @@ from eigenname.errors import EigennameError
 from eigenname.evaluation.scoring import overall
 from eigenname_training.data.augmentation import Augmenter
 from eigenname_training.data.batches import BatchBuilder, batches_of
-from eigenname_training.data.conventions import relabelled
 from eigenname_training.data.examples import Example
 from eigenname_training.data.loading import Data
 from eigenname_training.loop.checkpoint import Checkpoint, Epoch, Progress, best_epoch
-from eigenname_training.network.backend import Inputs, Tensor, compiled, descend
+from eigenname_training.network.backend import descent
 from eigenname_training.network.network import Network
 from eigenname_training.network.predictor import Predictor
+from eigenname_training.network.tensors import Batch, Inputs, Tensor
 from eigenname_training.recipe import Stage
 
 _WARM_UP = 0.03
@@ -42,21 +42,14 @@ class Trainer:
         checkpoint.restore()
         self.network.set_dropout(stage.dropout)
 
-        def step(inputs: Inputs) -> Tensor:
+        def loss(inputs: Inputs) -> Tensor:
             # Divided by the nominal size, so that a batch of a rare length counts for less.
-            return descend(
-                lambda: self.network.total_loss(inputs) / stage.batch_tokens,
-                self.network,
-                optimizer,
-            )
+            return self.network.total_loss(inputs) / stage.batch_tokens
 
-        sample = self.data.gold[:1]
-        traced = compiled(
-            step, self.batch_builder.inputs(sample) | self.batch_builder.targets(sample)
-        )
+        step = descent(loss, self.network, optimizer, stage.batch_tokens)
         epochs = checkpoint.progress.epochs
         while not _is_finished(stage, epochs):
-            self._train_epoch(stage, traced, optimizer, checkpoint, Random(f"{seed}/{len(epochs)}"))
+            self._train_epoch(stage, step, optimizer, checkpoint, Random(f"{seed}/{len(epochs)}"))
             epochs.append(self._measure(checkpoint.progress))
             tqdm.write(_summary(epochs))
             if best_epoch(epochs) == len(epochs) - 1:
@@ -81,15 +74,13 @@ class Trainer:
                 and (any(example.spans) or random.random() < stage.silver_without_entities)
             ]
         examples += [each for each in self.data.rehearsal if random.random() < stage.rehearsal]
-        if classes := {name: label for label, names in stage.relabel.items() for name in names}:
-            examples = [relabelled(example, classes) for example in examples]
         random.shuffle(examples)
         return list(self._augmenter.varied(examples, stage.augmentation, random))
 
     def _train_epoch(
         self,
         stage: Stage,
-        step: Callable[[Inputs], Tensor],
+        step: Callable[[Batch], Tensor],
         optimizer: keras.Optimizer,
         checkpoint: Checkpoint,
         random: Random,

@@ -8,7 +8,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from eigenname_training.network.backend import Tensor
+from eigenname_training.network.tensors import Tensor
 
 
 class LSTM(keras.layers.Layer):
@@ -30,7 +30,7 @@ class LSTM(keras.layers.Layer):
         biases = np.repeat(self.initial_biases, self.cells).astype(np.float32)
         self.bias = self.add_weight((units,), lambda *_, **__: biases, name="bias")
 
-    def call(self, x: Tensor, training: bool = False) -> Tensor:
+    def call(self, x: Tensor, present: Tensor, training: bool = False) -> Tensor:
         """[time, batch, inputs] to [time, batch, cells], in the same order."""
         zeros = ops.zeros((ops.shape(x)[1], self.cells))
         kept = self.dropout(zeros + 1, training=training)  # the same cells at every step
@@ -41,7 +41,9 @@ class LSTM(keras.layers.Layer):
             carried = self.advance(sums + ops.matmul(state * kept, recurrent_kernel), memory)
             return carried, carried
 
-        sums = ops.matmul(x, self.kernel) + self.bias
+        # Sums of zero keep a state at zero, so reading backwards begins where the padding ends.
+        weight = ops.cast(present, x.dtype)[:, None, None]
+        sums = ops.matmul(weight * x, self.kernel) + weight * self.bias.value
         _, (states, _) = ops.scan(step, [zeros, zeros], sums, reverse=self.backwards)
         return states
 
@@ -64,6 +66,6 @@ class CoupledPeepholeLSTM(LSTM):
 
     def advance(self, sums: Tensor, memory: Tensor) -> list[Tensor]:
         taken, candidate, shown = ops.split(sums, 3, axis=1)
-        taken = ops.sigmoid(taken + self.input_peephole * memory)
+        taken = ops.sigmoid(taken + self.input_peephole.value * memory)
         memory = (1 - taken) * memory + taken * ops.tanh(candidate)
-        return [ops.sigmoid(shown + self.output_peephole * memory) * ops.tanh(memory), memory]
+        return [ops.sigmoid(shown + self.output_peephole.value * memory) * ops.tanh(memory), memory]

@@ -7,11 +7,13 @@ Inputs, for a batch of sentences of one length:
     casings    [words]
     spellings  [words, 2, window]
     tokens     [batch, time]       into the distinct words
+    present    [time]              false for padding
     labels     [batch, time, heads]  -1 where a sentence has no labels for a head
     unmarked   [batch, labels of all heads]  true for the classes that a sentence's O may hide
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import keras
 from keras import layers, ops
@@ -21,9 +23,9 @@ from eigenname.decoding.crf import FORBIDDEN
 from eigenname.network.architecture import Architecture
 from eigenname.network.features import CASINGS, CHARACTERS
 from eigenname.network.vocabulary import NO_ROW
-from eigenname_training.network.backend import Inputs, Tensor
 from eigenname_training.network.crf import CRF, Softmax
 from eigenname_training.network.lstm import LSTM, CoupledPeepholeLSTM
+from eigenname_training.network.tensors import Inputs, Tensor
 
 
 class Characters(layers.Layer):
@@ -45,15 +47,14 @@ class Characters(layers.Layer):
         ]
         # Before the gate, which is served on bytes, every value must be bounded.
         self.activation = ops.tanh if shape.mixing == "gate" else ops.relu
+        lstm = partial(layers.LSTM, shape.character_cells, use_cudnn=False)  # the same everywhere
         self.lower_layers = [
-            layers.Bidirectional(
-                layers.LSTM(shape.character_cells, return_sequences=True), name=f"lower_{depth}"
-            )
+            layers.Bidirectional(lstm(return_sequences=True), name=f"lower_{depth}")
             for depth in range(shape.character_layers - 1)
         ]
         # Each direction reads the end of the word at which it finishes.
         self.directions = [
-            layers.LSTM(shape.character_cells, go_backwards=name == "backward", name=name)
+            lstm(go_backwards=name == "backward", name=name)
             for name in ("backward", "forward")
             if shape.character_layers
         ]
@@ -116,10 +117,9 @@ class Words(layers.Layer):
             vectors = _magnified(vectors)
         r = ops.take(vectors, rows[:, 0], axis=0)
         if self.affixes is not None:
-            unknown = ops.nonzero(rows[:, 0] == NO_ROW)[0]
-            affixes = ops.take(vectors, ops.take(rows[:, 1:], unknown, axis=0), axis=0)
+            affixes = ops.take(vectors, rows[:, 1:], axis=0)
             guessed = self.affixes(ops.reshape(affixes, (-1, 2 * vectors.shape[1])))
-            r = ops.scatter_update(r, unknown[:, None], guessed)
+            r = ops.where(rows[:, :1] == NO_ROW, guessed, r)
         m = self.characters(spellings, casings)
         if not self.gated:
             return ops.concatenate([r, m], axis=1)
@@ -187,8 +187,8 @@ class Network(keras.Model):
             inputs["vectors"], inputs["rows"], inputs["spellings"], inputs["casings"]
         )
         x = self.word_dropout(ops.take(words, inputs["tokens"], axis=0), training=training)
-        steps = ops.swapaxes(x, 0, 1)
-        forward, backward = (read(steps, training=training) for read in self.directions)
+        steps, present = ops.swapaxes(x, 0, 1), inputs["present"]
+        forward, backward = (read(steps, present, training=training) for read in self.directions)
         return x, ops.swapaxes(forward, 0, 1), ops.swapaxes(backward, 0, 1)
 
     def call(self, inputs: Inputs, training: bool = False) -> list[Tensor]:
@@ -206,7 +206,7 @@ class Network(keras.Model):
             unmarked = inputs["unmarked"][:, None, first : first + self.decoders[head].labels]
             emissions = ops.where(unmarked & (labels == 0)[:, :, None], FORBIDDEN, emissions)
             first += self.decoders[head].labels
-            losses = self.decoders[head](emissions, ops.maximum(labels, 0))
+            losses = self.decoders[head](emissions, ops.maximum(labels, 0), inputs["present"])
             total += ops.sum(ops.where(labels[:, 0] >= 0, losses, 0.0))
         return total
 

@@ -1,6 +1,7 @@
 """Has teachers label sentences together."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, starmap
 
 import numpy as np
 import torch
@@ -15,7 +16,7 @@ from eigenname_training.teachers.teacher import Subwords, Teacher
 Sentences = Sequence[Sequence[str]]
 
 _PASSAGE_SUBWORDS = 128
-_BATCH_SUBWORDS = 1024  # larger batches fall out of a CPU's cache
+_BATCH_SUBWORDS = {"cpu": 1024, "cuda": 16_384}  # larger ones fall out of a CPU's cache
 
 
 def ensemble_spans(
@@ -52,12 +53,12 @@ def _log_probabilities(teacher: Teacher, documents: Sequence[Sentences]) -> list
     bounds = offsets_of(documents)
     passages = [
         passage
-        for indexes in map(range, bounds, bounds[1:])
+        for indexes in starmap(range, pairwise(bounds))
         for passage in batched(indexes, lambda index: len(sentences[index].ids), limit)
     ]
     offsets = offsets_of([sentence.firsts for sentence in sentences])
     results, words = [], []
-    for batch in sorted_batches(passages, sentences, _BATCH_SUBWORDS):
+    for batch in sorted_batches(passages, sentences, _BATCH_SUBWORDS[teacher.device]):
         results.append(teacher.log_probabilities([[sentences[i] for i in p] for p in batch]))
         words += [np.arange(offsets[passage[0]], offsets[passage[-1] + 1]) for passage in batch]
     order = np.concatenate(words).argsort()

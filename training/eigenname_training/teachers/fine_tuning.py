@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from eigenname.arrays import Array
 from eigenname.decoding.bio import bio_labels
-from eigenname.errors import InputError
+from eigenname.errors import EigennameError, InputError
 from eigenname_training.data.augmentation import Augmenter
 from eigenname_training.data.examples import Example, label_ids, score_heads
 from eigenname_training.data.loading import load_data
@@ -123,8 +123,9 @@ def _train_epoch(
         predicted = teacher.log_probabilities([[sentences[i] for i in p] for p in batch])
         accepted = zip(*(_accepted(examples[i], teacher.heads) for i in indexes), strict=True)
         # Divided by the nominal size, so that a small batch counts for less.
-        (torch.stack(list(map(_loss, predicted, accepted))).sum() / size).backward()
-        torch.nn.utils.clip_grad_norm_(teacher.model.parameters(), 1.0)
+        (torch.stack(list(map(_loss, predicted, accepted, strict=True))).sum() / size).backward()
+        if not torch.nn.utils.clip_grad_norm_(teacher.model.parameters(), 1.0).isfinite():
+            raise EigennameError("Training diverged. Lower --learning-rate.")
         done = (epoch + (number + 0.5) / len(batches)) / schedule.epochs
         share = min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         optimizer.param_groups[0]["lr"] = schedule.learning_rate * share

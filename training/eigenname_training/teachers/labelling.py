@@ -17,10 +17,10 @@ from eigenname.corpora.source import JSON_SUFFIXES
 from eigenname.errors import ModelError
 from eigenname.files import open_text
 from eigenname.outputs import replacing
-from eigenname.records import as_type, parse_json
 from eigenname.text.document import Document
 from eigenname.text.identification import identify
 from eigenname.text.pieces import Piece, pieces_of, read_pieces
+from eigenname_training.data.texts import read_texts
 from eigenname_training.teachers.ensemble import ensemble_spans
 from eigenname_training.teachers.teacher import Teacher
 
@@ -28,11 +28,8 @@ Sentences = list[list[str]]
 
 _LONGEST_SENTENCE = 80
 _OVERLAP = 8
-_TOKENS_AT_ONCE = 20_000  # enough to sort into even batches, and little to lose
-
-
-class _Record(msgspec.Struct):
-    text: str
+# Enough to sort into even batches, and little to lose.
+_TOKENS_AT_ONCE = {"cpu": 20_000, "cuda": 200_000}
 
 
 def label_files(
@@ -58,7 +55,8 @@ def label_files(
     finished = out.resolve().with_name(f".{out.name}.batches")
     finished.mkdir(parents=True, exist_ok=True)
     parts = []
-    batches = batched(filter(None, documents), lambda each: sum(map(len, each)), _TOKENS_AT_ONCE)
+    size = _TOKENS_AT_ONCE[teachers[0].device]
+    batches = batched(filter(None, documents), lambda each: sum(map(len, each)), size)
     for batch in tqdm(batches, unit=" batches", leave=False, disable=None):
         key = hashlib.sha256(lineage.digest() + json.dumps(batch).encode())
         parts.append(finished / key.hexdigest()[:20])
@@ -101,14 +99,12 @@ def _lines(teachers: Sequence[Teacher], documents: Sequence[Sentences]) -> Itera
 
 def _pieces(files: Iterable[str], encoding: str) -> Iterator[Piece]:
     for name in files:
-        with open_text(name, encoding) as file:
-            if not name.lower().removesuffix(".xz").endswith(JSON_SUFFIXES):
+        if name.lower().removesuffix(".xz").endswith(JSON_SUFFIXES):
+            for _, text in read_texts(name, encoding):
+                yield from pieces_of(text)
+        else:
+            with open_text(name, encoding) as file:
                 yield from read_pieces(file)
-                continue
-            for number, line in enumerate(file, 1):
-                if line.strip():
-                    place = f"{name}:{number}"
-                    yield from pieces_of(as_type(parse_json(line, place), _Record, place).text)
 
 
 def _sentences(piece: Piece, language: str | None) -> Sentences:

@@ -4,7 +4,7 @@ import hashlib
 import re
 import sys
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -42,6 +42,8 @@ Passage = Sequence[Subwords]  # consecutive sentences, which are each other's co
 class Teacher:
     def __init__(self, source: str, config: PretrainedConfig) -> None:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        # cuDNN's attention plans anew for each shape, and can turn the weights into NaN.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         with _loading(source):
             self.model = AutoModelForTokenClassification.from_pretrained(
                 source, config=config, ignore_mismatched_sizes=True
@@ -142,8 +144,10 @@ class Teacher:
         return [head.log_softmax(-1) for head in logits.split(sizes, -1)]
 
     def quantise(self) -> None:
-        """Use 8-bit products on a CPU, for labelling. It can then no longer be trained."""
-        if self.device == "cpu":
+        """Use 16 bits on a GPU and 8 on a CPU, for labelling. It can then no longer be trained."""
+        if self.device == "cuda":
+            self.model.bfloat16()
+        else:
             self._has_bfloat16 = False
             with warnings.catch_warnings(action="ignore"):  # that PyTorch will move these tools
                 tools = torch.ao.quantization
@@ -170,7 +174,7 @@ def _config(source: str) -> Any:
 
 
 @contextmanager
-def _loading(source: str) -> Iterator[None]:
+def _loading(source: str) -> Generator[None]:
     if not sys.stderr.isatty():
         disable_progress_bar()
     try:
