@@ -43,6 +43,20 @@ def test_wrapped_prose_is_one_sentence_at_any_width(columns, quote):
     assert read("\n".join(quote + line for line in lines)) == read(PROSE)
 
 
+def test_one_bar_in_a_paragraph_makes_no_table():
+    text = f"Archiv | {PROSE}"
+    assert read(hard_wrapped(text, 46)) == read(text)
+    rows = hard_wrapped(text, 46).replace("Peter", "|").splitlines()
+    assert read("\n".join(rows)).startswith(f"{read(rows[0])} / ")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_two_spaces_end_a_line_unless_its_sentence_runs_on(line_end):
+    lines = ["Das Werk der Firma steht in Bad Neuenahr", "Deutschland ist weit", "und breit."]
+    assert " / " not in read(line_end.join(lines))
+    assert read(f"  {line_end}".join(lines)) == f"{lines[0]} / Deutschland ist weit und breit ."
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -55,6 +55,7 @@ class _Line(NamedTuple):
     block: int  # changes at an empty line or a new page, and with the depth of quoting
     mark: str  # of a heading or a list item
     opening: str | None
+    is_padded: bool  # with spaces at its end, as in a form or before Markdown's line break
 
 
 class _Gap(NamedTuple):
@@ -89,24 +90,24 @@ def _lines(text: str) -> Iterator[_Line]:
         quote, mark, content = match.groups("")
         block += match.start() > done or quote.count(">") != depth or "\f" in quote
         depth, done = quote.count(">"), match.end()
-        start, content = match.start("text"), content.rstrip()
+        start, is_padded, content = match.start("text"), content.endswith("  "), content.rstrip()
+        end = start + len(content)
         opening = found.lastgroup if (found := _OPENING.match(content)) else None
-        yield _Line(match.start(), start, start + len(content), content, block, mark, opening)
+        yield _Line(match.start(), start, end, content, block, mark, opening, is_padded)
 
 
 def _gaps(lines: Sequence[_Line]) -> Iterator[_Gap]:
     widths = [line.end - line.start if " " in line.text else 0 for line in lines]  # no long address
     for index, (line, following) in enumerate(pairwise(lines)):
-        is_row = "\t" in line.text or "|" in line.text or line.mark.startswith("#")
-        if is_row or following.mark or following.block != line.block:
+        if _stands_alone(lines, index) or following.mark or following.block != line.block:
             yield _Gap()
             continue
         around = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS + 2, len(lines)))
         neighbours = [other for other in around if lines[other].block == line.block]
         width = max(map(widths.__getitem__, neighbours))
         needed = line.end - line.start + 1 + len(following.text.split(None, 1)[0])
-        is_full = width in _WIDTHS and needed > width
-        is_nearly_full = width in _WIDTHS and needed > _NEARLY * width
+        is_nearly_full = width in _WIDTHS and needed > _NEARLY * width and not line.is_padded
+        is_full = is_nearly_full and needed > width
         if (
             following.opening
             and [lines[i].opening for i in neighbours].count(following.opening) > 1
@@ -118,6 +119,15 @@ def _gaps(lines: Sequence[_Line]) -> Iterator[_Gap]:
         commas = {lines[other].text.count(",") for other in neighbours}  # alike in rows of values
         is_wordy = is_full and line.text.count(" ") > 2 and (len(commas) > 1 or commas == {0})
         yield _Gap(width, is_full, is_nearly_full, runs_on, is_prose, is_wordy)
+
+
+def _stands_alone(lines: Sequence[_Line], index: int) -> bool:
+    """Whether it is a heading or a row of cells. One bar in a paragraph makes no table."""
+    line = lines[index]
+    if "\t" in line.text or line.mark.startswith("#"):
+        return True
+    around = lines[max(index - 1, 0) : index + 2]
+    return "|" in line.text and sum(other.text.count("|") for other in around) > 1
 
 
 def _runs_on(line: str, following: str, is_nearly_full: bool) -> bool:

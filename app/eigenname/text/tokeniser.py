@@ -35,7 +35,7 @@ _PATTERN = r"""
       | [^\s\p{Cf}\p{Cc}] [\p{M}\p{Emoji_Modifier}]*+
     )
 """.replace("PART", r"[\p{L}\p{N}\p{M}_]").replace("DOMAINS", _DOMAINS)
-_TELLING_CHARACTERS = 300  # of a token, to see that it is an address
+_LONGEST_NAME = 100  # characters in one token; more is a key, an address or noise
 _NEVER_A_NAME = regex.compile(
     r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{So}\p{Sc}#*_=|<>\[\]{}~^\\•]"
     r"|.*(?:@|://|\.[a-z]+/|\u20e3)|www\."  # U+20E3 makes an emoji of a digit
@@ -69,11 +69,11 @@ class Tokeniser:
 
 
 def never_names(words: Sequence[str]) -> list[int]:
-    """The indexes of the emoji, web and e-mail addresses, currency signs and stray marks."""
+    """The indexes of the emoji, web and e-mail addresses, currency signs, stray marks and keys."""
     return [
         index
         for index, word in enumerate(words)
-        if not word.isalpha() and _is_never_a_name(word[:_TELLING_CHARACTERS])
+        if len(word) > _LONGEST_NAME or (not word.isalpha() and _is_never_a_name(word))
     ]
 
 
