@@ -71,6 +71,6 @@ def test_a_name_list_is_saved_with_the_pipeline(tmp_path):
     nlp.to_disk(tmp_path)
     doc = spacy.load(tmp_path)("Micha besucht Köln. Wer kennt Velora e.V. und Roth & Co?")
     assert [span.label_ for span in doc.ents] == ["PER", "CLUB", "FIRM"]
-    nlp.replace_pipe("eigenname", "eigenname", config={"model": str(TINY), "names": {"A=B": "X"}})
+    nlp.replace_pipe("eigenname", "eigenname", config={"model": str(TINY), "names": {"#U": "X"}})
     with pytest.raises(InputError, match="as a CSV file"):
         nlp.to_disk(tmp_path)

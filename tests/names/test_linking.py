@@ -37,6 +37,7 @@ def names(marked, lexicon=LEXICON):
         ("[Ida Eva Roth], [Ida Roth], [I. Roth], [Roth, Ida] und Frau [Roth]", "Ida Eva Roth"),
         ("[Ursula von der Leyen] oder [von der Leyen]", "Ursula von der Leyen"),
         ("[Joerg Mueller] oder [Jörg Müller] oder [müller]", "Jörg Müller"),
+        ("@[Jörg_Müller] oder [Jörg Müller] oder @[joerg_mueller]", "Jörg Müller"),
         ("der {Europäischen Union}. Die {Europäische Union} ({EU}). Die <EU>", "Europäische Union"),
         ("{WHO} ({World Health Organization})", "World Health Organization"),
         ("{Siemens} und die {Siemens AG}", "Siemens AG"),

@@ -188,7 +188,7 @@ def test_the_command_lines_page_keeps_markup_as_text(browser):
     page = browser.new_page()
     page.set_content(eigenname("tag", "--format", "html", input=TRICKY).stdout)
     expect(page.locator("main")).to_contain_text(TRICKY)
-    expect(page.locator("mark mark")).to_have_text("Madrid")
+    expect(page.locator("mark mark").last).to_have_text("Madrid")
     assert page.evaluate("window.hacked") is None
 
 

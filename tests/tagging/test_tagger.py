@@ -205,6 +205,7 @@ def test_texts_never_affect_each_other(tagger, texts):
         "anna@ulm.de",
         "*",
         "USER123",
+        "k" * 101,
         "=",
     ],
 )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property, partial, reduce, wraps
+from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -99,6 +100,7 @@ class Job:
         total = None if STANDARD_STREAM in self.paths else sum(map(_size, self.file_names))
         shares_terminal = self.output == STANDARD_STREAM and sys.stdout.isatty()
         tqdm.monitor_interval = 0  # no thread, since workers are forked
+        tqdm.set_lock(RLock())  # its own would start a process to watch over it
         bar = tqdm(
             total=total, unit="B", unit_scale=True, leave=False, disable=shares_terminal or None
         )

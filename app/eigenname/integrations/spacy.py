@@ -55,7 +55,7 @@ class Recogniser:
         return get_ner_prf(examples, **options)
 
     def to_disk(self, path: object, exclude: object = ()) -> None:
-        """spaCy saves the list in its config, which garbles a key such as "A=B"."""
+        """spaCy saves the list in its config, which garbles a key such as "#Ulm"."""
         with suppress(Exception):
             if Config().from_str(Config({"own": self._config}).to_str())["own"] == self._config:
                 return

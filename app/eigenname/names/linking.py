@@ -63,7 +63,7 @@ def _drop_genitives(entities: list[Entity], around: Surroundings, lexicon: Lexic
 
 def _share_a_word(names: set[str]) -> bool:
     """All forms of one name do, and most sets of names are thus quickly done with."""
-    words = normalised(" ".join(names).lower().replace(",", "").split())
+    words = normalised(" ".join(names).lower().replace(",", "").replace("_", " ").split())
     return len(set(words)) < len(words)
 
 

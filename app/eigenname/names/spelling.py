@@ -17,6 +17,8 @@ def normalised(words: Iterable[str]) -> list[str]:
 
 def name_key(name: str, label: str) -> Words:
     """The same for a name in any spelling, letter case and inflection."""
+    if label == "PER":
+        name = name.replace("_", " ")  # as in a handle
     if " " in name:
         if label != "PER":
             name = ADJECTIVE_ENDING.sub("e", name.lower().replace(",", ""))
@@ -31,6 +33,6 @@ def best_spelling(spellings: Iterable[str]) -> str:
 
     def flaws(name: str) -> tuple[bool, bool, int, bool, bool]:
         inflected = sum(ending[-1] in "mn" for ending in ADJECTIVE_ENDING.findall(name))
-        return name.islower(), name.isupper(), inflected, "," in name, name.isascii()
+        return name.islower(), name.isupper(), inflected, "," in name or "_" in name, name.isascii()
 
     return min(spellings, key=flaws)
