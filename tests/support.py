@@ -45,6 +45,12 @@ def eigenname(*arguments, status=0, **options):
     return result
 
 
+def install_python(prefix, *options):
+    """conda-forge's, since no stable Debian has this version."""
+    create = [program("micromamba"), "create", "--yes", "--quiet", "--channel=conda-forge"]
+    subprocess.run([*create, "--prefix", prefix, *options, "python=3.14"], check=True)
+
+
 def found(entities):
     return [(entity.text, entity.label) for entity in entities]
 

@@ -10,7 +10,7 @@ import pytest
 import requests
 
 from benchmarks.service import running
-from tests.support import LABELS, ROOT, TOKENS, program
+from tests.support import LABELS, ROOT, TOKENS, install_python, program
 
 # What pip needs from the host to reach the package index.
 HOST_FILES = ["etc/resolv.conf", "etc/hosts", "etc/ssl/certs/ca-certificates.crt"]
@@ -70,10 +70,11 @@ def replay(base, folder):
 @pytest.mark.slow
 def test_the_images_steps_give_a_working_service(tmp_path):
     base = tmp_path / "base"
-    packages = "--include=python3-venv,ca-certificates"  # in place of the python:3.14-slim image
-    subprocess.run(
-        [program("debootstrap"), "--variant=minbase", packages, "forky", base], check=True
-    )
+    # In place of the python:3.14-slim image:
+    debian = ["--variant=minbase", "--include=ca-certificates", "trixie"]
+    subprocess.run([program("debootstrap"), *debian, base], check=True)
+    install_python(tmp_path / "python", "--relocate-prefix=/usr/local")
+    subprocess.run(["cp", "-a", f"{tmp_path}/python/.", base / "usr/local"], check=True)
     for name in HOST_FILES:
         shutil.copy(f"/{name}", base / name)
     image, declared = replay(base, tmp_path)

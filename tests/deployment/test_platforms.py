@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from deploy.check_platform import is_supported
-from tests.support import ROOT, program
+from tests.support import ROOT, install_python, program
 
 
 @pytest.mark.parametrize(
@@ -44,8 +44,9 @@ def test_imports_where_no_cache_folder_can_be_written(tmp_path):
 @pytest.mark.slow
 def test_arm64_gives_the_same_entities(auto, tmp_path):
     root, packages = tmp_path / "root", tmp_path / "packages"
-    debian = "--variant=extract --arch=arm64 --include=python3,libstdc++6,libgomp1 forky"
+    debian = "--variant=extract --arch=arm64 --include=libstdc++6,libgomp1 bookworm"
     subprocess.run([program("mmdebstrap"), *debian.split(), root], check=True)
+    install_python(tmp_path / "python", "--platform=linux-aarch64")
     # ONNX Runtime reads this file, and would crash on the host's.
     core = "CPU implementer: 0x41\nCPU architecture: 8\nCPU part: 0xd0c"
     (root / "proc").mkdir(exist_ok=True)
@@ -71,7 +72,7 @@ def test_arm64_gives_the_same_entities(auto, tmp_path):
     )
     emulator = [program("qemu-aarch64"), "-cpu", "neoverse-n1", "-L", root]
     emulated = subprocess.check_output(
-        [*emulator, root / "usr/bin/python3.14", "-c", code],
+        [*emulator, tmp_path / "python/bin/python3.14", "-c", code],
         input=json.dumps(texts).encode(),
         env={"PYTHONPATH": packages, "NUMBA_CPU_NAME": "neoverse-n1", "NUMBA_CPU_FEATURES": ""},
     )
