@@ -186,13 +186,14 @@ def tag_file(path: str, workers: int) -> tuple[float, float]:
 
 
 def files(data: Path) -> Rows:
-    text = "\n\n".join(paragraphs(plentiful(data, "de", 8_300_000))).encode()[:50_000_000]
+    text = "\n\n".join(paragraphs(plentiful(data, "de", 3_400_000))).encode()[:20_000_000]
     prose = text.decode(errors="ignore")
     in_process = cold("germeval", [prose], 1)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
         print(prose, file=file, flush=True)
-        (one, _), (two, peak) = tag_file(file.name, 1), tag_file(file.name, 2)
-        yield "eigenname tag, 50 MB", f"{one:.1f} s, {in_process / one:.0%} of in-process"
+        runs = [(tag_file(file.name, 1)[0], *tag_file(file.name, 2)) for _ in range(5)]
+        one, two, peak = map(median, zip(*runs, strict=True))
+        yield "eigenname tag, 20 MB", f"{one:.1f} s, {in_process / one:.0%} of in-process"
         yield "  two workers", f"{two:.1f} s, {one / two:.2f}× as fast, peak {peak:.0f} MB"
         print(*[prose] * 9, file=file, flush=True)
         tenfold, peak = tag_file(file.name, 2)
