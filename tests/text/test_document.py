@@ -57,6 +57,11 @@ def test_two_spaces_end_a_line_unless_its_sentence_runs_on(line_end):
     assert read(f"  {line_end}".join(lines)) == f"{lines[0]} / Deutschland ist weit und breit ."
 
 
+def test_prose_that_is_padded_to_its_width_is_still_one_sentence():
+    lines = hard_wrapped(PROSE, 66).splitlines()
+    assert read("\n".join(line.ljust(80) for line in lines)) == read(PROSE)
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

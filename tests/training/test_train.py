@@ -191,6 +191,16 @@ def test_a_recipe_that_cannot_give_a_model_is_refused_by_name(toy, tmp_path, old
     assert message in eigenname(*command(tmp_path, tmp_path / "m"), status=1).stderr
 
 
+def test_a_corpus_is_relabelled_for_training_and_not_for_scoring(toy):
+    def classes_of_ulm(examples):
+        return {c for e in examples for a, b, c in e.spans[0] if list(e.tokens[a:b]) == ["Ulm"]}
+
+    recipe = read_recipe(toy / "recipe.toml")
+    corpus = replace(recipe.corpora[0], relabel={"ORG": ["Ulm"]})
+    data = load_data(replace(recipe, corpora=[corpus]), toy)
+    assert (classes_of_ulm(data.gold), classes_of_ulm(data.dev)) == ({"ORG"}, {"LOC"})
+
+
 def test_a_stage_weighs_each_silver_file_and_the_hard_sentences(toy, tmp_path):
     def tokens(**passes):
         stage = replace(recipe.stages[0], epochs=1, augmentation=Augmentation(), **passes)

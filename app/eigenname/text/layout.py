@@ -55,7 +55,7 @@ class _Line(NamedTuple):
     block: int  # changes at an empty line or a new page, and with the depth of quoting
     mark: str  # of a heading or a list item
     opening: str | None
-    is_padded: bool  # with spaces at its end, as in a form or before Markdown's line break
+    is_padded: bool  # a few words and then spaces, as in a form or before Markdown's line break
 
 
 class _Gap(NamedTuple):
@@ -90,7 +90,8 @@ def _lines(text: str) -> Iterator[_Line]:
         quote, mark, content = match.groups("")
         block += match.start() > done or quote.count(">") != depth or "\f" in quote
         depth, done = quote.count(">"), match.end()
-        start, is_padded, content = match.start("text"), content.endswith("  "), content.rstrip()
+        is_padded = content.endswith("  ") and len(content.split()) <= _LONGEST_ITEM
+        start, content = match.start("text"), content.rstrip()
         end = start + len(content)
         opening = found.lastgroup if (found := _OPENING.match(content)) else None
         yield _Line(match.start(), start, end, content, block, mark, opening, is_padded)

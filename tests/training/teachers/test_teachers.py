@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from eigenname import ModelError
+from eigenname import EigennameError, ModelError
 from eigenname_training.data.loading import read_silver
 from eigenname_training.recipe import read_teacher_recipe
 from tests.support import FRAMES, PEOPLE, PLACES, eigenname, long_text, module, write_columns
@@ -93,6 +93,14 @@ def test_an_ensemble_of_hugging_face_models_agrees_on_what_neither_prefers(tmp_p
 def test_a_model_that_finds_no_entities_is_no_teacher(bert):
     with pytest.raises(ModelError, match="is no teacher"):
         Teacher.load(str(bert), head="mine")
+
+
+def test_a_teacher_that_diverges_is_not_saved(toy, bert, tmp_path):
+    recipe = read_teacher_recipe(toy / "recipe.toml")
+    schedule = fine_tuning.Schedule(1, 1e30, 8, None, 1)
+    with pytest.raises(EigennameError, match="diverged"):
+        fine_tuning.fine_tune(recipe, str(bert), schedule, root=toy, out=tmp_path / "teacher")
+    assert not (tmp_path / "teacher").exists()
 
 
 def test_an_interrupted_teacher_resumes_to_the_same_weights(toy, bert, tmp_path, monkeypatch):
