@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from eigenname import EigennameError, ModelError
+from eigenname import EigennameError, InputError, ModelError
 from eigenname_training.data.loading import read_silver
+from eigenname_training.data.texts import read_records
 from eigenname_training.recipe import read_teacher_recipe
 from tests.support import FRAMES, PEOPLE, PLACES, eigenname, long_text, module, write_columns
 
@@ -77,6 +78,20 @@ def test_a_teacher_labels_documents_as_tag_texts_divides_them(teacher, tmp_path)
         (("Greta",), (((0, 1, "PER"),),)),
     ]
     assert "2 labelled, 1 like those to avoid, 1 repeated, 1 too long" in counts
+
+
+def test_silver_data_is_labelled_anew_with_its_tokens_unchanged(teacher, tmp_path):
+    tokens = ["In", "Bonn", "arbeitet", "Anna", "Vogel", ".", "?!"]
+    (tmp_path / "old.jsonl").write_text(json.dumps({"tokens": tokens, "toy": [[0, 1, "PER"]]}))
+    eigenname("label", "old.jsonl", "--teacher", teacher, "--out", "new.jsonl", cwd=tmp_path)
+    line = json.loads((tmp_path / "new.jsonl").read_text())
+    assert (line["tokens"], line["toy"][:2]) == (tokens, [[1, 2, "LOC"], [3, 5, "PER"]])
+
+
+def test_a_line_with_nothing_to_label_is_named(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "Ulm"}\n{"body": "Ulm"}')
+    with pytest.raises(InputError, match=r"a\.jsonl:2: It has neither `text` nor `tokens`"):
+        list(read_records(str(tmp_path / "a.jsonl")))
 
 
 def test_an_ensemble_of_hugging_face_models_agrees_on_what_neither_prefers(tmp_path):

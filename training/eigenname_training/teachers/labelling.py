@@ -20,7 +20,7 @@ from eigenname.outputs import replacing
 from eigenname.text.document import Document
 from eigenname.text.identification import identify
 from eigenname.text.pieces import Piece, pieces_of, read_pieces
-from eigenname_training.data.texts import read_texts
+from eigenname_training.data.texts import read_records
 from eigenname_training.teachers.ensemble import ensemble_spans
 from eigenname_training.teachers.teacher import Teacher
 
@@ -50,7 +50,11 @@ def label_files(
         teacher.quantise()
     language = teachers[0].language
     sieve = _Sieve(teachers, _avoided(avoid, language or "xx", encoding))
-    documents = (sieve.wanted(_sentences(piece, language)) for piece in _pieces(files, encoding))
+    documents = (
+        sieve.wanted([list(map(_well_formed, tokens)) for tokens in sentences])
+        for name in files
+        for sentences in _documents(name, language, encoding)
+    )
     # Each finished batch is a file, named for all that led to it. So none is ever stale.
     finished = out.resolve().with_name(f".{out.name}.batches")
     finished.mkdir(parents=True, exist_ok=True)
@@ -97,20 +101,22 @@ def _lines(teachers: Sequence[Teacher], documents: Sequence[Sentences]) -> Itera
         yield json.dumps(line, separators=(",", ":")) + "\n"
 
 
-def _pieces(files: Iterable[str], encoding: str) -> Iterator[Piece]:
-    for name in files:
-        if name.lower().removesuffix(".xz").endswith(JSON_SUFFIXES):
-            for _, text in read_texts(name, encoding):
-                yield from pieces_of(text)
-        else:
-            with open_text(name, encoding) as file:
-                yield from read_pieces(file)
+def _documents(name: str, language: str | None, encoding: str) -> Iterator[Sentences]:
+    if name.lower().removesuffix(".xz").endswith(JSON_SUFFIXES):
+        for _, record in read_records(name, encoding):
+            if record.text is not None:
+                yield from _divided(pieces_of(record.text), language)
+            elif record.tokens:
+                yield [record.tokens]
+    else:
+        with open_text(name, encoding) as file:
+            yield from _divided(read_pieces(file), language)
 
 
-def _sentences(piece: Piece, language: str | None) -> Sentences:
-    """As `tag_texts` divides it. A teacher from elsewhere does not say what language it reads."""
-    document = Document.read(piece, language or identify(piece.text))
-    return [[_well_formed(token) for token in tokens] for tokens in document.sentences()]
+def _divided(pieces: Iterable[Piece], language: str | None) -> Iterator[Sentences]:
+    """As `tag_texts` does it. A teacher from elsewhere does not say what language it reads."""
+    for piece in pieces:
+        yield list(Document.read(piece, language or identify(piece.text)).sentences())
 
 
 def _well_formed(token: str) -> str:
