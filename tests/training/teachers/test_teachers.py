@@ -4,7 +4,7 @@ import pytest
 
 from eigenname import EigennameError, InputError, ModelError
 from eigenname_training.data.loading import read_silver
-from eigenname_training.data.texts import read_records
+from eigenname_training.data.texts import read_texts
 from eigenname_training.recipe import read_teacher_recipe
 from tests.support import FRAMES, PEOPLE, PLACES, eigenname, long_text, module, write_columns
 
@@ -88,10 +88,12 @@ def test_silver_data_is_labelled_anew_with_its_tokens_unchanged(teacher, tmp_pat
     assert (line["tokens"], line["toy"][:2]) == (tokens, [[1, 2, "LOC"], [3, 5, "PER"]])
 
 
-def test_a_line_with_nothing_to_label_is_named(tmp_path):
-    (tmp_path / "a.jsonl").write_text('{"text": "Ulm"}\n{"body": "Ulm"}')
-    with pytest.raises(InputError, match=r"a\.jsonl:2: It has neither `text` nor `tokens`"):
-        list(read_records(str(tmp_path / "a.jsonl")))
+def test_a_text_goes_before_tokens_and_a_line_with_neither_is_named(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "Ulm", "tokens": 1}\n{"body": "Ulm"}')
+    texts = read_texts(str(tmp_path / "a.jsonl"))
+    assert next(texts) == (1, "Ulm")
+    with pytest.raises(InputError, match=r"a\.jsonl:2: .* `text`"):
+        next(texts)
 
 
 def test_an_ensemble_of_hugging_face_models_agrees_on_what_neither_prefers(tmp_path):

@@ -20,7 +20,7 @@ from eigenname.errors import InputError
 from eigenname.spans import Span, renamed
 from eigenname.text.sentences import Segmenter
 from eigenname_training.data.examples import Example
-from eigenname_training.data.texts import read_records
+from eigenname_training.data.texts import read_texts
 from eigenname_training.recipe import HardRecipe, Sources
 
 _HELD_OUT_DOCUMENTS = 10  # one in so many
@@ -62,9 +62,10 @@ def read_hard_sentences(
 
 def _with_texts(sentences: list[_Sentence], folder: Path) -> Iterator[tuple[_Sentence, str]]:
     for name, group in groupby(sentences, attrgetter("file")):
-        documents = {line: record.text for line, record in read_records(str(folder / name))}
+        texts = read_texts(str(folder / name))
+        documents = {line: text for line, text in texts if isinstance(text, str)}
         for sentence in group:
-            document = documents.get(sentence.line) or ""
+            document = documents.get(sentence.line, "")
             text = re.sub(r"\s", " ", document[sentence.start : sentence.end])
             if zlib.crc32(text.encode()) != sentence.checksum:
                 raise InputError(

@@ -20,7 +20,7 @@ from eigenname.outputs import replacing
 from eigenname.text.document import Document
 from eigenname.text.identification import identify
 from eigenname.text.pieces import Piece, pieces_of, read_pieces
-from eigenname_training.data.texts import read_records
+from eigenname_training.data.texts import read_texts
 from eigenname_training.teachers.ensemble import ensemble_spans
 from eigenname_training.teachers.teacher import Teacher
 
@@ -103,11 +103,11 @@ def _lines(teachers: Sequence[Teacher], documents: Sequence[Sentences]) -> Itera
 
 def _documents(name: str, language: str | None, encoding: str) -> Iterator[Sentences]:
     if name.lower().removesuffix(".xz").endswith(JSON_SUFFIXES):
-        for _, record in read_records(name, encoding):
-            if record.text is not None:
-                yield from _divided(pieces_of(record.text), language)
-            elif record.tokens:
-                yield [record.tokens]
+        for _, content in read_texts(name, encoding):
+            if isinstance(content, str):
+                yield from _divided(pieces_of(content), language)
+            else:
+                yield [content]
     else:
         with open_text(name, encoding) as file:
             yield from _divided(read_pieces(file), language)
