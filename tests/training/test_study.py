@@ -1,3 +1,4 @@
+import json
 import shutil
 import tomllib
 from pathlib import Path
@@ -14,7 +15,7 @@ from eigenname_training.study import Study
 from tests.support import ROOT, eigenname
 
 STUDIES = [read_toml(path, Study) for path in sorted(ROOT.glob("training/studies/*.toml"))]
-TINY = {"dimensions": 16, "filters": 4, "character_cells": 4, "cells": 16, "window": 8}
+TINY = {"dimensions": 12, "filters": 4, "character_cells": 4, "cells": 16, "window": 8}
 SYSTEMS = {
     msgspec.structs.replace(study.recipes(row)[0].network, **TINY, unknown_words="zero"): row.name
     for study in STUDIES
@@ -44,9 +45,14 @@ def test_a_study_prints_its_table_and_skips_runs_whose_inputs_are_unchanged(toy,
     first, again = (
         eigenname("study", "s.toml", "--data", toy, cwd=tmp_path).stdout for _ in range(2)
     )
-    name, seeds, f1, _, published = again.splitlines()[-1].strip("|").split("|")
+    name, seeds, dev, f1, _, published = again.splitlines()[-1].strip("|").split("|")
     assert (name.strip(), int(seeds), float(published)) == ("Small", 2, 12.34)
     assert float(f1) > 80
+    kept = [
+        max(epoch["dev"] for epoch in json.loads(run.read_text())["stages"][-1])
+        for run in tmp_path.glob("runs/s/*.json")
+    ]
+    assert float(dev) == pytest.approx(sum(kept) / 2, abs=0.006)
     assert first.endswith(again)
     assert "Epoch" not in again
     assert (tmp_path / "runs/s/s.png").exists()

@@ -183,6 +183,8 @@ def test_a_bad_dev_file_is_reported_before_any_training(toy, tmp_path):
         ("cells = 24", 'cell = "coupled-peephole"', "cannot run cell = 'coupled-peephole'"),
         ("cells = 24", 'output = "softmax"', "cannot run output = 'softmax'"),
         ("cells = 24", "sentence_edges = true", "cannot run sentence_edges = True"),
+        ("cells = 24", "projection = false", "cannot run projection = False"),
+        ("cells = 24", "input_dropout = 0.25", "cannot run input_dropout = 0.25"),
         ("epochs", "epocs", "unknown field `epocs`"),
     ],
 )

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 from eigenname.errors import InputError
 from eigenname.files import DEFAULT_ENCODING, open_text
-from eigenname.network.architecture import Architecture, Size
+from eigenname.network.architecture import Architecture, Rate, Size
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Passes = Annotated[float, Meta(ge=0)]
@@ -81,7 +81,7 @@ class Stage(Table, frozen=True, kw_only=True):
     weight_decay: float = 0.02
     gradient_norm: float = 1.0
     batch_tokens: Size = 2000
-    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.3
+    dropout: Rate = 0.3
     patience: Size | None = None  # stop after this many epochs without a better dev score
     augmentation: Augmentation = Augmentation()
 
@@ -165,8 +165,9 @@ def check_exportable(shape: Architecture) -> None:
     refused = [name for name in _FIXED if getattr(shape, name) != getattr(Architecture(), name)]
     if shape.dimensions % 2:  # vectors are quantised in pairs
         refused.append("dimensions")
-    if shape.sentence_edges:
-        refused.append("sentence_edges")
+    if shape.projection is False:
+        refused.append("projection")
+    refused += [name for name in ("input_dropout", "sentence_edges") if getattr(shape, name)]
     if refused:
         options = ", ".join(f"{name} = {getattr(shape, name)!r}" for name in refused)
         raise InputError(

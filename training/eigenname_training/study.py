@@ -1,4 +1,4 @@
-"""Runs a grid of recipes over seeds, and sets their test scores beside published ones."""
+"""Runs a grid of recipes over seeds, and sets their scores beside published ones."""
 
 import hashlib
 import shutil
@@ -20,6 +20,7 @@ from eigenname.records import as_type
 from eigenname_training.data.loading import load_data, load_tests, pooled
 from eigenname_training.data.vectors import load_vectors, vectors_of
 from eigenname_training.export.plots import plot_study
+from eigenname_training.loop.checkpoint import Epoch, best_epoch
 from eigenname_training.loop.run import train
 from eigenname_training.network.backend import use_threads
 from eigenname_training.recipe import Recipe, Table, read_toml
@@ -45,26 +46,47 @@ class Study(Table, frozen=True):
         return [as_type(merged | {"seed": seed}, Recipe, f"Row {row.name}") for seed in seeds]
 
 
+class Result(msgspec.Struct):
+    """One finished run, as its file records it."""
+
+    row: str
+    seed: int
+    f1: float  # on the test set
+    stages: list[list[Epoch]]
+
+    @property
+    def dev_f1(self) -> float:
+        return self.stages[-1][best_epoch(self.stages[-1])].dev
+
+
 def run_study(file: Path, *, root: Path, out: Path, threads: int) -> str:
     """Returns the table. Finished runs are skipped, and an interrupted one is resumed."""
     study = read_toml(file, Study)
     grid = {row.name: study.recipes(row) for row in study.rows}
     use_threads(threads)
     out.mkdir(parents=True, exist_ok=True)
-    measured = {
-        name: [_test_f1(name, recipe, root, out) for recipe in recipes]
+    results = {
+        name: [_result(name, recipe, root, out) for recipe in recipes]
         for name, recipes in grid.items()
     }
+    measured = {name: [run.f1 for run in runs] for name, runs in results.items()}
     published = [row.published for row in study.rows]
     plot_study(study.title, measured, published, out / f"{file.stem}.png")
     rows = [
-        [name, len(scores), fmean(scores), stdev(scores) if len(scores) > 1 else None, theirs]
+        {
+            "System": name,
+            "Seeds": len(scores),
+            "Dev F1": fmean(run.dev_f1 for run in results[name]),
+            "Test F1": fmean(scores),
+            "Deviation": stdev(scores) if len(scores) > 1 else None,
+            "Published": theirs,
+        }
         for (name, scores), theirs in zip(measured.items(), published, strict=True)
     ]
-    return tabulate(rows, ["System", "Seeds", "Test F1", "Deviation", "Published"], "github", ".2f")
+    return tabulate(rows, "keys", "github", ".2f")
 
 
-def _test_f1(name: str, recipe: Recipe, root: Path, out: Path) -> float:
+def _result(name: str, recipe: Recipe, root: Path, out: Path) -> Result:
     data, tests = load_data(recipe, root), pooled(load_tests(recipe, root))
     if recipe.parent:
         parent = locate(recipe.parent)[0]
@@ -84,10 +106,9 @@ def _test_f1(name: str, recipe: Recipe, root: Path, out: Path) -> float:
         run = train(recipe, data, vectors, checkpoints)
         f1 = overall(run.predictor.scores(tests).values()).f1
         with replacing(result) as path:
-            record = {"row": name, "seed": recipe.seed, "f1": f1, "stages": run.stages}
-            path.write_bytes(msgspec.json.encode(record))
+            path.write_bytes(msgspec.json.encode(Result(name, recipe.seed, f1, run.stages)))
         shutil.rmtree(checkpoints)
-    return float(msgspec.json.decode(result.read_bytes())["f1"])
+    return msgspec.json.decode(result.read_bytes(), type=Result)
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -17,9 +17,11 @@ from functools import partial
 
 import keras
 from keras import layers, ops
+from msgspec import UNSET
 
 from eigenname.decoding.bio import bio_labels
 from eigenname.decoding.crf import FORBIDDEN
+from eigenname.errors import InputError
 from eigenname.network.architecture import Architecture
 from eigenname.network.features import CASINGS, CHARACTERS
 from eigenname.network.vocabulary import NO_ROW
@@ -92,13 +94,15 @@ class Projection(layers.Layer):
 
 
 class Words(layers.Layer):
-    """One vector x for each word. With the gate it lies in (-1, 1), so it fits a fixed scale."""
+    """One vector x for each word. In a served network it lies in (-1, 1), a fixed scale."""
 
     def __init__(self, shape: Architecture, *, projected: bool) -> None:
         super().__init__(name="words")
         self.gated = shape.mixing == "gate"
         self.characters = Characters(shape)
-        self.projection = Projection(shape) if self.gated and not projected else None
+        self.projects = self.gated if shape.projection is UNSET else shape.projection
+        self.projection = Projection(shape) if self.projects and not projected else None
+        self.dropout = layers.Dropout(shape.input_dropout or 0.0)
         self.has_affixes = shape.unknown_words == "affixes"
         if self.gated:
             self.spelling = layers.Dense(shape.dimensions, "tanh", name="spelling")
@@ -107,20 +111,32 @@ class Words(layers.Layer):
         self.dimensions = shape.dimensions
 
     def build(self, vectors_shape: tuple[int, int]) -> None:
-        size = self.dimensions if self.gated else vectors_shape[1]
+        size = self.dimensions if self.projects else vectors_shape[1]
+        if self.gated and size != self.dimensions:
+            raise InputError(
+                f"A gate without `projection` needs the vectors' size: dimensions = {size}"
+            )
         self.affixes = layers.Dense(size, "tanh", name="affixes") if self.has_affixes else None
 
-    def call(self, vectors: Tensor, rows: Tensor, spellings: Tensor, casings: Tensor) -> Tensor:
+    def call(
+        self,
+        vectors: Tensor,
+        rows: Tensor,
+        spellings: Tensor,
+        casings: Tensor,
+        training: bool = False,
+    ) -> Tensor:
+        vectors = self.dropout(vectors, training=training)
         if self.projection is not None:
             vectors = ops.pad(self.projection(vectors[1:]), [(1, 0), (0, 0)])
-        elif not self.gated:
+        elif not self.projects:
             vectors = _magnified(vectors)
         r = ops.take(vectors, rows[:, 0], axis=0)
         if self.affixes is not None:
             affixes = ops.take(vectors, rows[:, 1:], axis=0)
             guessed = self.affixes(ops.reshape(affixes, (-1, 2 * vectors.shape[1])))
             r = ops.where(rows[:, :1] == NO_ROW, guessed, r)
-        m = self.characters(spellings, casings)
+        m = self.dropout(self.characters(spellings, casings), training=training)
         if not self.gated:
             return ops.concatenate([r, m], axis=1)
         m = self.spelling(m)
@@ -184,7 +200,11 @@ class Network(keras.Model):
         """x [batch, time, dimensions], and each direction's states [batch, time, cells]."""
         # A batch has about a third as many distinct words as tokens.
         words = self.words(
-            inputs["vectors"], inputs["rows"], inputs["spellings"], inputs["casings"]
+            inputs["vectors"],
+            inputs["rows"],
+            inputs["spellings"],
+            inputs["casings"],
+            training=training,
         )
         x = self.word_dropout(ops.take(words, inputs["tokens"], axis=0), training=training)
         steps, present = ops.swapaxes(x, 0, 1), inputs["present"]
