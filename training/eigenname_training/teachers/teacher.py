@@ -3,7 +3,6 @@
 import hashlib
 import re
 import sys
-import warnings
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -24,6 +23,7 @@ from eigenname.decoding.bio import bio_labels
 from eigenname.decoding.crf import FORBIDDEN
 from eigenname.errors import ModelError
 from eigenname.spans import OUTSIDE
+from eigenname_training.teachers.quantising import quantise
 
 _LABEL = re.compile(r"O|[BIESLU]-\S+")
 _SUBWORDS_A_WORD = 8  # the rest of a web address or a key says nothing about its class
@@ -149,10 +149,7 @@ class Teacher:
             self.model.bfloat16()
         else:
             self._has_bfloat16 = False
-            with warnings.catch_warnings(action="ignore"):  # that PyTorch will move these tools
-                tools = torch.ao.quantization
-                layers = {torch.nn.Linear: tools.per_channel_dynamic_qconfig}
-                tools.quantize_dynamic(self.model.base_model, layers, inplace=True)
+            quantise(self.model.base_model)
 
 
 def _as_bio(label: str, labels: Sequence[str]) -> set[str]:
