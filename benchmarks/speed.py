@@ -5,6 +5,7 @@ python -m benchmarks.speed --data DIR [GROUP...]
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -142,6 +143,11 @@ def http(data: Path) -> Rows:
                 f"{count(sentences) / spent:,.0f} tokens/s, {in_process / spent:.0%} of in-process"
             )
             yield f"{route}, {size} sentences a request", result
+
+
+def load(data: Path) -> Rows:
+    if not shutil.which("wrk"):
+        raise click.ClickException("Install wrk, or name other groups than load.")
     with tempfile.NamedTemporaryFile("w") as file, running("--workers", "2") as service:
         for sentence in plentiful(data, "de", 1_000_000):
             print(json.dumps({"data": {"tokens": [sentence]}}), file=file, flush=True)
@@ -215,4 +221,5 @@ def command(groups: Sequence[Callable[[Path], Rows]]) -> click.Command:
 
 
 if __name__ == "__main__":
-    command([tokens, texts, shapes, latency, profile, http, memory, files])()
+    # First the group that needs wrk, so that a run without it stops at once.
+    command([load, tokens, texts, shapes, latency, profile, http, memory, files])()
