@@ -107,6 +107,20 @@ def test_an_ensemble_of_hugging_face_models_agrees_on_what_neither_prefers(tmp_p
     assert labels == ["PER", "LOC", "ORG"]
 
 
+@pytest.mark.parametrize(
+    ("labels", "bias"),
+    [
+        pytest.param(["O", "I-PER"], [0, 9], id="IO"),
+        pytest.param(["O", "I-PER", "B-PER"], [0, 9, -3], id="IOB1"),
+        pytest.param(["O", "I-PER", "E-PER"], [0, 9, 9], id="IOE"),
+    ],
+)
+def test_a_teacher_may_begin_its_entities_with_an_inside_label(labels, bias, tmp_path):
+    teacher = Teacher.load(saved_bert(tmp_path, labels, bias), head="mine")
+    spans = ensemble_spans([teacher], [[["Anna", "Vogel"], ["Greta"]]])
+    assert spans == {"mine": [[(0, 2, "PER")], [(0, 1, "PER")]]}
+
+
 def test_a_model_that_finds_no_entities_is_no_teacher(bert):
     with pytest.raises(ModelError, match="is no teacher"):
         Teacher.load(str(bert), head="mine")

@@ -11,6 +11,7 @@ from eigenname.batching import batched
 from eigenname.decoding.bio import allowed_transitions
 from eigenname.decoding.crf import FORBIDDEN, decode
 from eigenname.spans import Span
+from eigenname_training.teachers.schemes import with_beginnings
 from eigenname_training.teachers.teacher import Subwords, Teacher
 
 Sentences = Sequence[Sequence[str]]
@@ -27,7 +28,7 @@ def ensemble_spans(
     votes = zip(*(_log_probabilities(teacher, documents) for teacher in teachers), strict=True)
     found = {}
     for (name, classes), by_teacher in zip(teachers[0].heads.items(), votes, strict=True):
-        emissions = np.mean(by_teacher, axis=0)
+        emissions = np.mean([with_beginnings(vote, offsets) for vote in by_teacher], axis=0)
         rules = np.where(allowed_transitions(emissions.shape[1]), 0, FORBIDDEN).astype(np.float32)
         found[name] = decode(emissions, offsets, rules, classes)
     return found

@@ -24,6 +24,7 @@ from eigenname.decoding.crf import FORBIDDEN
 from eigenname.errors import ModelError
 from eigenname.spans import OUTSIDE
 from eigenname_training.teachers.quantising import quantise
+from eigenname_training.teachers.schemes import as_bio
 
 _LABEL = re.compile(r"O|[BIESLU]-\S+")
 _SUBWORDS_A_WORD = 8  # the rest of a web address or a key says nothing about its class
@@ -93,7 +94,7 @@ class Teacher:
         teacher = cls(source, config)
         # [its labels, ours]: 0 where one stands for the other.
         ours = bio_labels(classes)
-        same = [[own in _as_bio(label, labels) for own in ours] for label in labels]
+        same = [[own == as_bio(label) for own in ours] for label in labels]
         teacher._to_bio = torch.tensor(same, device=teacher.device).log().clamp(min=FORBIDDEN)
         return teacher
 
@@ -150,15 +151,6 @@ class Teacher:
         else:
             self._has_bfloat16 = False
             quantise(self.model.base_model)
-
-
-def _as_bio(label: str, labels: Sequence[str]) -> set[str]:
-    """What a label of any scheme stands for."""
-    if label == OUTSIDE:
-        return {label}
-    name = label[2:]
-    prefixes = "B" if label[0] in "BSU" else "I" if f"B-{name}" in labels else "BI"
-    return {f"{prefix}-{name}" for prefix in prefixes}
 
 
 def _config(source: str) -> Any:
