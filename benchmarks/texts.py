@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eigenname.batching import batched
 from eigenname.corpora.corpus import read_corpus
-from eigenname_training.data.loading import read_silver
+from eigenname_training.data.silver import read_silver
 
 Sentences = list[list[str]]
 

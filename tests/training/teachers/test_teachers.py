@@ -1,9 +1,10 @@
 import json
+from math import log
 
 import pytest
 
 from eigenname import EigennameError, InputError, ModelError
-from eigenname_training.data.loading import read_silver
+from eigenname_training.data.silver import read_silver
 from eigenname_training.data.texts import read_texts
 from eigenname_training.recipe import read_teacher_recipe
 from tests.support import FRAMES, PEOPLE, PLACES, eigenname, long_text, module, write_columns
@@ -11,7 +12,7 @@ from tests.support import FRAMES, PEOPLE, PLACES, eigenname, long_text, module, 
 torch, transformers = module("torch"), module("transformers")
 
 from eigenname_training.teachers import fine_tuning, labelling  # noqa: E402
-from eigenname_training.teachers.ensemble import ensemble_spans  # noqa: E402
+from eigenname_training.teachers.ensemble import ensemble_labels  # noqa: E402
 from eigenname_training.teachers.teacher import Teacher  # noqa: E402
 
 WORDS = sorted({word for phrase in FRAMES + PEOPLE + PLACES for word in phrase.split()} - {"Bonn"})
@@ -101,10 +102,23 @@ def test_an_ensemble_of_hugging_face_models_agrees_on_what_neither_prefers(tmp_p
     second = saved_bert(tmp_path / "b", ["S-LOC", "S-ORG", "S-PER", "O"], [5, 4, -5, 0])
     teachers = [Teacher.load(source, head="mine") for source in (first, second)]
     labels = [
-        ensemble_spans(chosen, [[["Ulm"]]])["mine"][0][0].label
+        ensemble_labels(chosen, [[["Ulm"]]]).spans["mine"][0][0].label
         for chosen in (teachers[:1], teachers[1:], teachers)
     ]
     assert labels == ["PER", "LOC", "ORG"]
+
+
+def test_labelling_keeps_the_labels_that_the_teacher_thought_possible(tmp_path):
+    shares = [0.05, 0.645, 0.3, 0.005]
+    unsure = saved_bert(tmp_path / "a", ["O", "B-LOC", "B-ORG", "B-PER"], list(map(log, shares)))
+    (tmp_path / "a.txt").write_text("Ulm")
+    options = {"head": "mine", "avoid": [], "encoding": "utf-8"}
+    labelling.label_files([str(tmp_path / "a.txt")], [unsure], tmp_path / "out.jsonl", **options)
+    assert json.loads((tmp_path / "out.jsonl").read_text()) == {
+        "tokens": ["Ulm"],
+        "mine": [[0, 1, "LOC"]],
+        "mine:rivals": [[0, "O", 0.05], [0, "B-ORG", 0.3]],
+    }
 
 
 @pytest.mark.parametrize(
@@ -117,8 +131,9 @@ def test_an_ensemble_of_hugging_face_models_agrees_on_what_neither_prefers(tmp_p
 )
 def test_a_teacher_may_begin_its_entities_with_an_inside_label(labels, bias, tmp_path):
     teacher = Teacher.load(saved_bert(tmp_path, labels, bias), head="mine")
-    spans = ensemble_spans([teacher], [[["Anna", "Vogel"], ["Greta"]]])
+    spans, rivals = ensemble_labels([teacher], [[["Anna", "Vogel"], ["Greta"]]])
     assert spans == {"mine": [[(0, 2, "PER")], [(0, 1, "PER")]]}
+    assert rivals == {"mine": [[], []]}
 
 
 def test_a_model_that_finds_no_entities_is_no_teacher(bert):
@@ -170,13 +185,13 @@ def test_interrupted_labelling_does_not_label_a_batch_again(teacher, tmp_path, m
         calls.append(arguments)
         if len(calls) == 3:
             raise KeyboardInterrupt
-        return ensemble_spans(*arguments)
+        return ensemble_labels(*arguments)
 
     lines = (json.dumps({"text": long_text(3, seed)}) for seed in range(5))
     (tmp_path / "a.jsonl").write_text("\n".join(lines))
     monkeypatch.setattr(labelling, "_TOKENS_AT_ONCE", {"cpu": 1, "cuda": 1})
     whole, calls = label("whole.jsonl"), []
-    monkeypatch.setattr(labelling, "ensemble_spans", stop_at_the_third)
+    monkeypatch.setattr(labelling, "ensemble_labels", stop_at_the_third)
     with pytest.raises(KeyboardInterrupt):
         label("stopped.jsonl")
     assert not (tmp_path / "stopped.jsonl").exists()

@@ -13,7 +13,8 @@ from eigenname.network.architecture import Architecture
 from eigenname.network.features import describe
 from eigenname.network.vocabulary import NO_ROW
 from eigenname.network.words import is_caseless, normalise
-from eigenname_training.data.examples import Example, label_ids
+from eigenname_training.data.examples import Example
+from eigenname_training.data.soft_labels import soft_labels
 from eigenname_training.data.vectors import Vectors
 
 # A word is unknown to its whole batch at once, which would be too much noise for common ones.
@@ -75,7 +76,7 @@ class BatchBuilder:
     def targets(self, batch: Sequence[Example]) -> dict[str, Array]:
         labels = [label[2:] for classes in self.heads.values() for label in bio_labels(classes)]
         return {
-            "labels": np.stack([label_ids(example, self.heads) for example in batch]),
+            "labels": soft_labels(batch, self.heads),
             "unmarked": np.array([[name in each.unmarked for name in labels] for each in batch]),
         }
 

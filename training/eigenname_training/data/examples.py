@@ -1,9 +1,10 @@
 """A sentence with its labels for some of the heads."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from msgspec import Meta
 
 from eigenname.arrays import Ints
 from eigenname.decoding.bio import begin_and_inside
@@ -11,20 +12,29 @@ from eigenname.evaluation.scoring import Score, overall, score_classes
 from eigenname.spans import Span
 
 
+class Rival(NamedTuple):
+    """A label that teachers thought possible for a token, other than the one that they chose."""
+
+    token: int
+    label: str
+    probability: Annotated[float, Meta(ge=0, le=1)]
+
+
 class Example(NamedTuple):
     tokens: Sequence[str]
     spans: tuple[Sequence[Span] | None, ...]  # for each head; None where it has no labels
     unmarked: Sequence[str] = ()  # classes that its corpus leaves as O
+    rivals: Sequence[Sequence[Rival]] = ()  # for each head, unless none has any
 
 
 def excerpt(example: Example, start: int, end: int) -> Example:
-    """Some of the tokens, with the entities that begin among them."""
+    """Some of the tokens, with the entities that begin among them, and without rivals."""
 
     def inside(spans: Sequence[Span]) -> list[Span]:
         return _shifted((span for span in spans if start <= span.start < end), -start)
 
     heads = tuple(None if spans is None else inside(spans) for spans in example.spans)
-    return example._replace(tokens=example.tokens[start:end], spans=heads)
+    return Example(example.tokens[start:end], heads, example.unmarked)
 
 
 def joined(left: Example, right: Example) -> Example:

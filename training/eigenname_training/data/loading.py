@@ -1,22 +1,19 @@
 """Gathers the sentences that a recipe names."""
 
 import random
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
-
 from eigenname.corpora.corpus import describe, read_corpus
 from eigenname.errors import InputError
-from eigenname.files import open_text
-from eigenname.spans import Span, renamed
+from eigenname.spans import renamed
 from eigenname.text.sentences import Segmenter
 from eigenname_training.data.conventions import relabelled, retokenised, trimmed
 from eigenname_training.data.examples import Example
 from eigenname_training.data.hard_sentences import read_hard_sentences
 from eigenname_training.data.rehearsal import Parent
+from eigenname_training.data.silver import read_silver
 from eigenname_training.recipe import CorpusRecipe, Recipe, Sources
 
 Report = Callable[[str], object]  # takes a line about what was read
@@ -117,25 +114,3 @@ def read_examples(
             example = retokenised(example, tokeniser)
         examples.append(trimmed(example, corpus.trim) if corpus.trim else example)
     return examples
-
-
-def read_silver(path: Path, heads: Sequence[str]) -> Iterator[Example]:
-    """JSON lines of tokens and each head's spans, plain or compressed with xz."""
-    names = {f"head_{index}": name for index, name in enumerate(heads)}
-    fields = [(field, tuple[Span, ...] | None, None) for field in names]
-    line_type = msgspec.defstruct("Line", [("tokens", list[str]), *fields], rename=names)
-    decoder = msgspec.json.Decoder(line_type)
-    with open_text(str(path)) as file:
-        for number, line in enumerate(file, 1):
-            try:
-                if line.strip():
-                    yield _silver_example(*msgspec.structs.astuple(decoder.decode(line)))
-            except (msgspec.DecodeError, ValueError) as error:
-                raise InputError(f"{path}:{number}: {error}") from error
-
-
-def _silver_example(tokens: list[str], *heads: Sequence[Span] | None) -> Example:
-    if not tokens or any(not 0 <= a < b <= len(tokens) for h in heads for a, b, _ in h or ()):
-        raise ValueError("It has no tokens, or a span beyond them.")
-    # Interned, or twenty million tokens take over a gigabyte.
-    return Example(tuple(map(sys.intern, tokens)), heads)

@@ -8,7 +8,7 @@ import fasttext
 
 from eigenname.errors import InputError
 from eigenname.outputs import replacing
-from eigenname_training.data.loading import read_silver
+from eigenname_training.data.silver import read_silver
 
 
 def train_vectors(

@@ -26,19 +26,29 @@ class CRF(keras.layers.Layer):
     def transitions(self) -> Tensor:
         return ops.where(self.allowed, self.chain.value, FORBIDDEN)
 
-    def call(self, emissions: Tensor, labels: Tensor, present: Tensor) -> Tensor:
-        """Negative log-likelihood [batch] of labels [batch, time], given [batch, time, labels]."""
+    def call(self, emissions: Tensor, probabilities: Tensor, present: Tensor) -> Tensor:
+        """Cross-entropy [batch]. Emissions and probabilities are [batch, time, labels]."""
         emissions = ops.where(present[:, None], emissions, 0.0)
-        labels = ops.where(present, labels, self.labels)
-        return self.log_partition(emissions, present) - self.path_score(emissions, labels)
+        emitted = ops.sum(emissions * probabilities, axis=(1, 2))
+        moved = self._transition_score(probabilities, present)
+        return self.log_partition(emissions, present) - emitted - moved
 
-    def path_score(self, emissions: Tensor, labels: Tensor) -> Tensor:
-        path = ops.pad(labels, [(0, 0), (1, 1)], constant_values=self.labels)
-        # A product, since on a GPU a lookup's gradient would take most of a training step.
-        path = ops.one_hot(path, self.labels + 1)
-        moved = ops.sum(ops.matmul(path[:, :-1], self.transitions()) * path[:, 1:], axis=2)
-        emitted = emissions * ops.one_hot(labels, self.labels)
-        return ops.sum(moved, axis=1) + ops.sum(emitted, axis=(1, 2))
+    def _transition_score(self, probabilities: Tensor, present: Tensor) -> Tensor:
+        """Its mean over paths, where only the rules of BIO tie a token's label to the next."""
+        edge = ops.one_hot(self.labels, self.labels + 1)
+        path = ops.where(present[:, None], ops.pad(probabilities, [(0, 0), (0, 0), (0, 1)]), edge)
+        edges = ops.zeros_like(path[:, :1]) + edge
+        before, after = ops.concatenate([edges, path], 1), ops.concatenate([path, edges], 1)
+        allowed, is_inside = self.allowed.astype(np.float32), ~self.allowed.all(axis=0)
+        # For each I-, the share of the entities of its class that go on.
+        going_on = ops.divide_no_nan(ops.where(is_inside, after, 0.0), ops.matmul(before, allowed))
+        # What does not go on is followed by O, a B- or the edge, each in proportion.
+        ended = before * (1 - ops.matmul(going_on, allowed.T))
+        fresh = ops.where(is_inside, 0.0, after)
+        fresh = ops.divide_no_nan(fresh, ops.sum(fresh, axis=2, keepdims=True))
+        chain = self.chain.value * allowed
+        scores = ops.matmul(before, chain) * going_on + ops.matmul(ended, chain) * fresh
+        return ops.sum(scores, axis=(1, 2))
 
     def log_partition(self, emissions: Tensor, present: Tensor) -> Tensor:
         """The forward algorithm, as one rescaled matrix product a step."""
@@ -68,6 +78,6 @@ class Softmax(keras.layers.Layer):
     def transitions(self) -> Floats:
         return np.zeros((self.labels + 1, self.labels + 1), np.float32)
 
-    def call(self, emissions: Tensor, labels: Tensor, present: Tensor) -> Tensor:
-        losses = ops.sparse_categorical_crossentropy(labels, emissions, from_logits=True)
+    def call(self, emissions: Tensor, probabilities: Tensor, present: Tensor) -> Tensor:
+        losses = ops.categorical_crossentropy(probabilities, emissions, from_logits=True)
         return ops.sum(ops.where(present, losses, 0.0), axis=1)

@@ -220,14 +220,13 @@ class Network(keras.Model):
     def total_loss(self, inputs: Inputs) -> Tensor:
         """Summed over the sentences, each for the heads that it has labels for."""
         total, first = 0.0, 0
-        for head, emissions in enumerate(self(inputs, training=True)):
-            labels = inputs["labels"][:, :, head]
+        for decoder, emissions in zip(self.decoders, self(inputs, training=True), strict=True):
+            own = slice(first, first := first + decoder.labels)
+            labels = inputs["labels"][:, :, own]
             # Left out of the partition, such a label is neither taught nor punished.
-            unmarked = inputs["unmarked"][:, None, first : first + self.decoders[head].labels]
-            emissions = ops.where(unmarked & (labels == 0)[:, :, None], FORBIDDEN, emissions)
-            first += self.decoders[head].labels
-            losses = self.decoders[head](emissions, ops.maximum(labels, 0), inputs["present"])
-            total += ops.sum(ops.where(labels[:, 0] >= 0, losses, 0.0))
+            is_free = inputs["unmarked"][:, None, own] & (labels[:, :, :1] == 1)
+            losses = decoder(ops.where(is_free, FORBIDDEN, emissions), labels, inputs["present"])
+            total += ops.sum(ops.where(ops.any(labels[:, 0] > 0, axis=1), losses, 0.0))
         return total
 
 

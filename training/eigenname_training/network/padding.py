@@ -21,15 +21,12 @@ def padded(batch: Batch, batch_tokens: int) -> dict[str, Array]:
         "unmarked": (sentences,),
         "present": (steps,),
     }
-    return {
-        name: _grown(array, sizes.get(name, (batch_tokens,)), -1 if name == "labels" else 0)
-        for name, array in batch.items()
-    }
+    return {name: _grown(array, sizes.get(name, (batch_tokens,))) for name, array in batch.items()}
 
 
-def _grown(array: Array, sizes: tuple[int, ...], filling: int) -> Array:
+def _grown(array: Array, sizes: tuple[int, ...]) -> Array:
     """Its first axes grown to multiples of `sizes`."""
     shape = [size * ceil(own / size) for own, size in zip(array.shape, sizes, strict=False)]
-    grown = np.full((*shape, *array.shape[len(sizes) :]), filling, array.dtype)
+    grown = np.zeros((*shape, *array.shape[len(sizes) :]), array.dtype)
     grown[tuple(map(slice, array.shape))] = array
     return grown

@@ -21,7 +21,7 @@ from eigenname_training.data.examples import Example, label_ids, score_heads
 from eigenname_training.data.loading import load_data
 from eigenname_training.export.destination import building
 from eigenname_training.recipe import TeacherRecipe
-from eigenname_training.teachers.ensemble import ensemble_spans, sorted_batches
+from eigenname_training.teachers.ensemble import ensemble_labels, sorted_batches
 from eigenname_training.teachers.teacher import Subwords, Teacher
 
 _WARM_UP = 0.1
@@ -86,7 +86,7 @@ def fine_tune(
         random = Random(f"{schedule.seed}/{epoch}")
         examples = list(augmenter.varied(train, recipe.augmentation, random))
         rate = _train_epoch(teacher, examples, schedule, checkpoint, random, epoch, first_batch)
-        scores = score_heads(dev, ensemble_spans([teacher], [[e.tokens for e in dev]]))
+        scores = score_heads(dev, ensemble_labels([teacher], [[e.tokens for e in dev]]).spans)
         heads = ", ".join(f"{name} {score.f1:.2f}" for name, score in scores.items())
         print(f"Epoch {epoch + 1}: dev F1 {heads}, {rate:,.0f} subwords/s", flush=True)
         checkpoint.save(epoch + 1, first_batch := 0)

@@ -20,8 +20,9 @@ from eigenname.outputs import replacing
 from eigenname.text.document import Document
 from eigenname.text.identification import identify
 from eigenname.text.pieces import Piece, pieces_of, read_pieces
+from eigenname_training.data.silver import silver_line
 from eigenname_training.data.texts import read_texts
-from eigenname_training.teachers.ensemble import ensemble_spans
+from eigenname_training.teachers.ensemble import ensemble_labels
 from eigenname_training.teachers.teacher import Teacher
 
 Sentences = list[list[str]]
@@ -95,10 +96,9 @@ class _Sieve:
 
 
 def _lines(teachers: Sequence[Teacher], documents: Sequence[Sentences]) -> Iterator[str]:
-    found = ensemble_spans(teachers, documents)
+    spans, rivals = ensemble_labels(teachers, documents)
     for index, tokens in enumerate(tokens for document in documents for tokens in document):
-        line = {"tokens": tokens} | {name: spans[index] for name, spans in found.items()}
-        yield json.dumps(line, separators=(",", ":")) + "\n"
+        yield silver_line(tokens, {h: (spans[h][index], rivals[h][index]) for h in spans})
 
 
 def _documents(name: str, language: str | None, encoding: str) -> Iterator[Sentences]:
