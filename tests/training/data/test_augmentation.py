@@ -51,7 +51,7 @@ def test_a_fragment_never_cuts_an_entity():
     example = Example("Er sah Real Madrid siegen".split(), ([Span(2, 4, "ORG")], None))
     fragments = [fragment(example, Random(seed)) for seed in range(50)]
     assert {len(each.tokens) for each in fragments} >= {1, 2, 3, 4}
-    for tokens, (spans, unlabelled), _ in fragments:
+    for tokens, (spans, unlabelled), *_ in fragments:
         names = [["Real", "Madrid"]] if {"Real", "Madrid"} & set(tokens) else []
         assert ([tokens[start:end] for start, end, _ in spans], unlabelled) == (names, None)
 
