@@ -203,6 +203,13 @@ def test_a_corpus_is_relabelled_for_training_and_not_for_scoring(toy):
     assert (classes_of_ulm(data.gold), classes_of_ulm(data.dev)) == ({"ORG"}, {"LOC"})
 
 
+@pytest.mark.parametrize(("asked", "held"), [(3, 3), (2000, 8)])
+def test_at_most_a_tenth_of_a_silver_file_is_held_out(toy, asked, held):
+    recipe = read_recipe(toy / "recipe.toml")
+    data = load_data(replace(recipe, silver=replace(recipe.silver, hold_out=asked)), toy)
+    assert (len(data.held_out_silver), len(data.silver)) == (held, 80 - held)
+
+
 def test_a_stage_weighs_each_silver_file_and_the_hard_sentences(toy, tmp_path):
     def tokens(**passes):
         stage = replace(recipe.stages[0], epochs=1, augmentation=Augmentation(), **passes)

@@ -44,7 +44,7 @@ class CorpusRecipe(Table, frozen=True, kw_only=True):
 class SilverRecipe(Table, frozen=True):
     files: list[str]
     terms: str = ""
-    hold_out: int = 2000  # sentences from the start of each file
+    hold_out: int = 2000  # sentences from the start of each file, and at most a tenth of it
 
 
 class HardRecipe(Table, frozen=True):

@@ -71,8 +71,9 @@ def load_data(recipe: Sources, root: Path, report: Report = _ignore) -> Data:
     if isinstance(recipe, Recipe) and recipe.silver:
         for name in recipe.silver.files:
             examples = list(read_silver(root / name, recipe.head_names()))
-            data.held_out_silver += examples[: recipe.silver.hold_out]
-            data.silver_files[name] = examples[recipe.silver.hold_out :]
+            held = min(recipe.silver.hold_out, len(examples) // 10)
+            data.held_out_silver += examples[:held]
+            data.silver_files[name] = examples[held:]
     for index, name in enumerate(recipe.head_names()):
         spans = (e.spans[index] or () for part in (data.gold, data.hard, data.silver) for e in part)
         data.heads[name] = sorted({span.label for sentence in spans for span in sentence})
