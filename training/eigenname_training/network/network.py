@@ -8,7 +8,7 @@ Inputs, for a batch of sentences of one length:
     spellings  [words, 2, window]
     tokens     [batch, time]       into the distinct words
     present    [time]              false for padding
-    labels     [batch, time, heads]  -1 where a sentence has no labels for a head
+    labels     [batch, time, labels of all heads]  probabilities; zeros for a head without any
     unmarked   [batch, labels of all heads]  true for the classes that a sentence's O may hide
 """
 
