@@ -21,6 +21,7 @@ class AnnotatedFile:
         self.sentences: list[list[str]] = []
         self.left_out = Counter[str]()
         self._spans: list[list[Span]] = []
+        self._overlaps: list[str] = []  # no matter to a caller that wants only the words
         for item in file_format.read(source):
             match item:
                 case Annotated(place, text, spans):
@@ -39,6 +40,8 @@ class AnnotatedFile:
     def spans(self, column: int | None = None) -> list[list[Span]]:
         if column:
             raise InputError(f"{self.name} is {self.format}, and has no column {column}.")
+        if self._overlaps:
+            raise InputError(f"{self._overlaps[0]} overlaps another.")
         return self._spans
 
     def _add(self, annotated: Annotated) -> None:
@@ -64,7 +67,7 @@ class AnnotatedFile:
             if span.start >= span.end:
                 raise InputError(f"{place}: the span from {start} to {end} covers no word.")
             if spans and span.start < spans[-1].end:
-                raise InputError(f"{place}: the span from {start} to {end} overlaps another.")
+                self._overlaps.append(f"{place}: the span from {start} to {end}")
             spans.append(span)
         breaks -= {index for span in spans for index in range(span.start + 1, span.end)}
         for first, last in pairwise([*sorted(breaks), len(words)]):

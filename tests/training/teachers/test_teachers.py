@@ -81,6 +81,16 @@ def test_a_teacher_labels_documents_as_tag_texts_divides_them(teacher, tmp_path)
     assert "2 labelled, 1 like those to avoid, 1 repeated, 1 too long" in counts
 
 
+def test_a_file_to_avoid_may_have_nested_spans(teacher, tmp_path):
+    text = "Anna Vogel arbeitet seit Jahren an der Universität Bonn."
+    spans = [[39, 55, "ORG"], [51, 55, "LOC"]]
+    (tmp_path / "dev.jsonl").write_text(json.dumps({"text": text, "spans": spans}))
+    (tmp_path / "a.txt").write_text(f"{text} Greta wohnt in Ulm.")
+    output = ["--avoid", "dev.jsonl", "--out", "silver.jsonl"]
+    counts = eigenname("label", "a.txt", "--teacher", teacher, *output, cwd=tmp_path).stdout
+    assert "1 labelled, 1 like those to avoid" in counts
+
+
 def test_silver_data_is_labelled_anew_with_its_tokens_unchanged(teacher, tmp_path):
     tokens = ["In", "Bonn", "arbeitet", "Anna", "Vogel", ".", "?!"]
     (tmp_path / "old.jsonl").write_text(json.dumps({"tokens": tokens, "toy": [[0, 1, "PER"]]}))
